@@ -10,6 +10,9 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from shallnot import __version__
+lazy from shallnot.commands.console import HelpShown, describe_error, write_error, write_out
+lazy from shallnot.model.base import NoVerdictError
+lazy from shallnot.model.text import did_you_mean
 
 NO_VERDICT = 2
 
@@ -34,27 +37,23 @@ def run() -> NoReturn:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    os._exit(main(sys.argv[1:]))
+    os._exit(main(sys.argv[1:], os.curdir))
 
 
-def main(arguments: Sequence[str]) -> int:
-    """Runs one command. Whatever goes wrong, a crash included, is exit 2 and never 1."""
-    from shallnot.commands.console import describe_error, write_error
-
+def main(arguments: Sequence[str], directory: str) -> int:
+    """Runs one command in a directory. Whatever goes wrong, a crash included, is exit 2 and never 1."""
     try:
-        return _dispatch(arguments)
+        return _dispatch(arguments, directory)
     except BaseException as error:
         with contextlib.suppress(OSError, ValueError):
             write_error(describe_error(error))
         return NO_VERDICT
 
 
-def _dispatch(arguments: Sequence[str]) -> int:
-    from shallnot.commands.console import HelpShown, write_out
-    from shallnot.model.base import NoVerdictError
-    from shallnot.toolkit.text import did_you_mean
-
-    name, *rest = arguments or [""]
+def _dispatch(arguments: Sequence[str], directory: str) -> int:
+    if not arguments:
+        raise NoVerdictError("name a command; `shallnot help` lists them")
+    name, *rest = arguments
     if name == "help" and rest and rest[0] not in ("help", "version"):
         name, rest = rest[0], ["--help"]
     if name in ("help", "--help", "-h"):
@@ -63,10 +62,10 @@ def _dispatch(arguments: Sequence[str]) -> int:
         write_out(f"shallnot {__version__}\n")
     elif name in COMMANDS:
         with contextlib.suppress(HelpShown):
-            return int(importlib.import_module(f"shallnot.commands.{name}").main(rest))
+            return int(importlib.import_module(f"shallnot.commands.{name}").main(rest, directory))
     else:
-        cause = f"unknown command {name}" if name else "name a command"
-        raise NoVerdictError(cause + (did_you_mean(name, list(COMMANDS)) or "; `shallnot help` lists them"))
+        hint = did_you_mean(name, list(COMMANDS)) or "; `shallnot help` lists them"
+        raise NoVerdictError(f"unknown command {name}{hint}")
     return 0
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import SpecReader, hookimpl, read_markdown
+from shallnot.api import SpecReader, hookimpl
+from shallnot.api.specs import read_markdown
 
 
 @hookimpl

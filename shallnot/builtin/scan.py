@@ -3,20 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from shallnot.api import (
-    HOLE,
-    Case,
-    Extractor,
-    Identity,
-    Runner,
-    SourceFile,
-    SourceTest,
-    Tag,
-    has_dynamic_tag,
-    hookimpl,
-    shorten,
-    tags_in,
-)
+from shallnot.api import HOLE, Case, Extractor, Identity, Runner, SourceFile, SourceTest, Tag, hookimpl
+from shallnot.api.reporters import shorten
+from shallnot.api.runners import has_dynamic_tag, tags_in
 
 _QUOTED = r"""(?:"((?:\\.|[^"\\])*+)"|'((?:\\.|[^'\\])*+)'|`([^`]*+)`)"""
 # What a language may fill in or unescape: `${x}`, `#{x}`, `{0}`, `$x`, `%s`, `\n`.

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import Harness, flat_answer, hookimpl, read_event
+from shallnot.api import Harness, hookimpl
+from shallnot.api.harnesses import flat_answer, read_event
 
 
 @hookimpl

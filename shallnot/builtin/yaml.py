@@ -4,27 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from shallnot.api import (
-    Location,
-    Requirement,
-    ShapeError,
-    Spec,
-    SpecFault,
-    SpecFile,
-    SpecReader,
-    Status,
-    YamlDocument,
-    fold,
-    hookimpl,
-    load_yaml,
-    record,
-    structure,
-)
+from attrs import frozen
+
+from shallnot.api import Location, Requirement, Spec, SpecFault, SpecFile, SpecReader, Status, hookimpl
+from shallnot.api.specs import ShapeError, YamlDocument, fold, load_yaml, structure
 
 _KEY = "requirements"
 
 
-@record
+@frozen(kw_only=True)
 class Item:
     """One requirement as written."""
 

@@ -1,1 +1,1 @@
-"""One module for each command: thin callers at the edge."""
+"""One module for each command, with `main(arguments, directory)`: thin callers at the edge."""

@@ -3,14 +3,14 @@
 import argparse
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from shallnot.commands.judging import judging_parser, run_judging
-from shallnot.model.results import Exit, Results
-from shallnot.model.settings import Settings
-from shallnot.plugins.registry import Plugins
-from shallnot.reading.results import read_existing
+from shallnot.gate.plan import Plan, existing_results
+from shallnot.gate.workspace import Workspace
 
 
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str], directory: str) -> int:
     parser = judging_parser(
         "check", "Judge the test results that already exist. `gate` runs the tests first."
     )
@@ -21,12 +21,8 @@ def main(arguments: Sequence[str]) -> int:
         metavar="N",
         help="how the runner exited; without it, a run that broke off can look clean",
     )
-    return run_judging(parser, arguments, _existing_results)
+    return run_judging(parser, arguments, directory, _plan)
 
 
-def _existing_results(
-    flags: argparse.Namespace, settings: Settings, plugins: Plugins
-) -> tuple[list[Results], list[Exit]]:
-    everything = read_existing(plugins, settings)
-    files = tuple(results.path for results in everything)
-    return everything, [Exit(command="the test run", code=flags.test_exit_code, files=files)]
+def _plan(flags: argparse.Namespace, workspace: Workspace) -> Plan:
+    return [evolve(existing_results(workspace), exit_code=flags.test_exit_code)]

@@ -4,9 +4,10 @@ import io
 import os
 import sys
 from collections.abc import Iterable
+lazy import traceback
 
 from shallnot.model.base import NoVerdictError
-from shallnot.toolkit.text import printable
+from shallnot.model.text import printable
 
 
 class HelpShown(Exception):  # noqa: N818 - it is no error
@@ -17,7 +18,9 @@ def encode(*texts: str | Iterable[str]) -> bytes:
     """The bytes of texts that come whole or in parts. A part is let go as soon as it is encoded."""
     data = io.BytesIO()
     for text in texts:
-        for part in (text,) if isinstance(text, str) else text:
+        if isinstance(text, str):
+            text = [text]
+        for part in text:
             data.write(part.encode(errors="backslashreplace"))
     return data.getvalue()
 
@@ -32,6 +35,10 @@ def write_out(*texts: str | Iterable[str]) -> None:
     except (OSError, AttributeError) as error:
         cause = getattr(error, "strerror", "it is closed")
         raise NoVerdictError(f"standard output cannot be written: {cause}") from None
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    write_out(f"{printable(line)}\n" for line in lines)
 
 
 def write_warnings(lines: Iterable[str]) -> None:
@@ -55,8 +62,6 @@ def describe_error(error: BaseException) -> str:
         return str(error)
     if isinstance(error, KeyboardInterrupt):
         return "interrupted"
-    import traceback
-
     frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
     where = f"{frame.f_globals.get('__name__')}:{line}"
     return f"crashed in {where} with {type(error).__name__}: {error}; please report this"

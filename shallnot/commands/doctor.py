@@ -6,27 +6,23 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 
 from shallnot import __version__
-from shallnot.commands.console import write_out
-from shallnot.commands.options import Parser, load_settings
-from shallnot.equipping.doctor.config import check_config, check_inventory
-from shallnot.equipping.doctor.hooks import check_hooks
-from shallnot.equipping.doctor.plugins import check_plugins
-from shallnot.equipping.doctor.remarks import Health, Remark, fault, guarded
-from shallnot.equipping.doctor.results import check_results
+from shallnot.commands.console import write_lines
+from shallnot.commands.options import Parser, config_path, configure
+from shallnot.doctor.config import check_config, check_inventory
+from shallnot.doctor.hooks import check_hooks
+from shallnot.doctor.plugins import check_plugins
+from shallnot.doctor.remarks import Health, Remark, fault, guarded
+from shallnot.doctor.results import check_results
+from shallnot.gate.workspace import Workspace, open_workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.settings import CONFIG_NAME
+from shallnot.model.text import plural
 from shallnot.plugins.registry import Registry
-from shallnot.reading.cache import Cache
-from shallnot.reading.config import find_config
-from shallnot.reading.paths import Folder
-from shallnot.reading.reader import Reader
-from shallnot.reading.tree import WorkingTree
-from shallnot.toolkit.text import plural, printable
 
-_Section = tuple[str, Iterable[Remark]]
+type _Section = tuple[str, Iterable[Remark]]
 
 
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str], directory: str) -> int:
     parser = Parser(
         "doctor",
         "Check the plugins, the config, the specs, the results files and the hooks, and say how to mend each "
@@ -37,47 +33,51 @@ def main(arguments: Sequence[str]) -> int:
     )
     parser.add_list("--results", "PATH", "explain these results files, in place of the config's")
     parser.set_defaults(no_config=False)
-    flags, unknown = parser.parse_known_args(arguments)
-    parser.refuse_unknown(unknown)
-    lines, faults = [f"shallnot {__version__} on Python {platform.python_version()}"], 0
-    for title, checks in _sections(flags):
-        if remarks := list(guarded(checks)):
-            lines += ["", title, *(line for remark in remarks for line in _lines(remark))]
-            faults += sum(remark.health is Health.FAULT for remark in remarks)
-    lines += ["", f"{plural(faults, 'fault')} to mend." if faults else "No faults."]
-    write_out("".join(f"{printable(line)}\n" for line in lines))
-    return 1 if faults else 0
+    flags = parser.read(arguments)
+    lines = [f"shallnot {__version__} on Python {platform.python_version()}"]
+    faults = 0
+    with open_workspace(directory, Registry(), cached=False) as workspace:
+        for title, checks in _sections(workspace, flags):
+            if remarks := list(guarded(checks)):
+                lines += ["", title, *(*_lines(remark) for remark in remarks)]
+                faults += sum(remark.health is Health.FAULT for remark in remarks)
+    if faults:
+        write_lines([*lines, "", f"{plural(faults, 'fault')} to mend."])
+        return 1
+    write_lines([*lines, "", "No faults."])
+    return 0
 
 
-def _sections(flags: argparse.Namespace) -> Iterator[_Section]:
-    registry = Registry()
-    remarks = list(guarded(check_plugins(registry)))
+def _sections(workspace: Workspace, flags: argparse.Namespace) -> Iterator[_Section]:
+    remarks = list(guarded(check_plugins(workspace.registry)))
     try:
-        installed = registry.load()
+        installed = workspace.registry.load()
     except NoVerdictError as error:
         # What the other checks find would rest on a part of the plugins.
         yield "PLUGINS", dict.fromkeys((*remarks, fault(error)))
         return
     yield "PLUGINS", remarks
-    root = posixpath.dirname(flags.config or find_config() or "") or "."
-    project = Folder(WorkingTree(), root)
+    config = config_path(flags, workspace.tree)
+    root = posixpath.dirname(config or "") or "."
     try:
-        settings = load_settings(flags, WorkingTree(), Cache(None))
-        reader = Reader(tree=WorkingTree(), plugins=registry.load(settings.plugins), cache=Cache(None))
+        workspace = configure(workspace, flags)
+        results_files = workspace.results_files
     except NoVerdictError as error:
         yield "CONFIG", [fault(error)]
     else:
-        if settings.config:
-            yield "CONFIG", check_config(settings, project, installed)
-            yield "SPECS", check_inventory(reader, settings)
+        if config:
+            yield "CONFIG", check_config(workspace, root, installed)
+            yield "SPECS", check_inventory(workspace)
         elif not flags.results:
             yield "CONFIG", [fault(f"there is no {CONFIG_NAME} here or above; run `shallnot init`")]
-        yield "RESULTS", check_results(reader.plugins, settings.all_results, asked_for=bool(flags.results))
-        if not settings.config:
-            return
-    yield "HOOKS", check_hooks(installed.harnesses, project, root)
+        patterns = workspace.settings.all_results
+        yield "RESULTS", check_results(results_files, patterns, asked_for=bool(flags.results))
+    if config:
+        yield "HOOKS", check_hooks(installed.harnesses, workspace.tree, root)
 
 
 def _lines(remark: Remark) -> Iterator[str]:
-    for index, line in enumerate(remark.text.split("\n")):
-        yield f"  {'' if index else remark.health:<5}  {line}"
+    label: str = remark.health
+    for line in remark.text.split("\n"):
+        yield f"  {label:<5}  {line}"
+        label = ""

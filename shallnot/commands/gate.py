@@ -1,14 +1,11 @@
 """`shallnot gate`."""
 
-import sys
 from collections.abc import Sequence
 
 from shallnot.commands.judging import judging_parser, run_judging
-from shallnot.running.suite import run_suite
+from shallnot.gate.plan import whole_suite
 
 
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str], directory: str) -> int:
     parser = judging_parser("gate", "Run the test commands, then judge the results that they wrote.")
-    return run_judging(
-        parser, arguments, lambda _, settings, plugins: run_suite(settings, plugins, sys.stderr.buffer)
-    )
+    return run_judging(parser, arguments, directory, lambda _, workspace: [whole_suite(workspace)])

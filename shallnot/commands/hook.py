@@ -3,11 +3,12 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from shallnot.commands.console import describe_error, write_error, write_out
-from shallnot.hook.events import answer
+from shallnot.files.text import decode_loosely
+from shallnot.hook.session import Session
 from shallnot.model.base import NoVerdictError
 from shallnot.model.harnesses import (
     HARNESS_TIMEOUT,
@@ -18,11 +19,14 @@ from shallnot.model.harnesses import (
     HookCall,
     Moment,
 )
-from shallnot.plugins.installing import install_advice
+from shallnot.model.text import printable
 from shallnot.plugins.registry import Registry
-from shallnot.toolkit.protocols import flat_answer
-from shallnot.toolkit.text import decode, printable
+lazy from shallnot.hook.starting import start_turn
+lazy from shallnot.hook.stopping import stop_turn
+lazy from shallnot.plugins.installing import install_advice
 
+#: The built-in harness, which plain `shallnot hook stop` names.
+_GENERIC = "stop"
 _DEADLINE = "SHALLNOT_HOOK_DEADLINE"
 _DEFAULT_SECONDS = HARNESS_TIMEOUT - 60
 _USAGE = f"""\
@@ -38,7 +42,7 @@ Plain `shallnot hook stop` serves any harness that takes {{"decision": "block", 
 """
 
 
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str], directory: str) -> int:
     if {"-h", "--help"}.intersection(arguments):
         write_out(_USAGE)
         return 0
@@ -46,44 +50,62 @@ def main(arguments: Sequence[str]) -> int:
     if len(arguments) != 1 or event not in list(Moment):
         write_error("name one event, such as `stop` or `HARNESS-stop`; see `shallnot hook --help`")
         return 1
-    moment = Moment(event)
-    write_answer: Callable[[HookCall, HookAnswer], str] = flat_answer
-    call = HookCall(moment=moment, payload={} if PROBE in os.environ else _payload(), environment=os.environ)
+    is_probe = PROBE in os.environ
+    call = HookCall(moment=Moment(event), payload={} if is_probe else _payload(), environment=os.environ)
+    registry = Registry()
+    harness = None
     try:
-        registry = Registry()
-        harness = _harness(registry, name or Moment.STOP)
-        write_answer = harness.write_answer
-        if PROBE in os.environ:
+        harness = _harness(registry, name or _GENERIC)
+        if is_probe:
             write_out(f"{PROBE_ANSWER}\n")
             return 0
-        read = harness.read_event(call)
-        reply = answer(moment, read, f"{harness.name} {read.route}", registry, _seconds())
+        answer = _answer(harness, call, registry, directory)
     except BaseException as error:
-        write_error(cause := describe_error(error))
-        notice = f"shallnot: not verified, as the hook failed: {printable(cause)}"
-        reply = HookAnswer(notice=notice if moment is Moment.STOP else "")
+        answer = _answer_to_fault(call, error)
     try:
-        write_out(write_answer(call, reply))
+        write_out((harness or _harness(registry, _GENERIC)).write_answer(call, answer))
     except Exception as error:
         write_error(describe_error(error))
         return 1
     return 0
 
 
+def _answer(harness: Harness, call: HookCall, registry: Registry, directory: str) -> HookAnswer:
+    event = harness.read_event(call)
+    if event.aside:
+        return HookAnswer()
+    session = Session(event, os.path.realpath(os.path.join(directory, event.directory)), registry, _seconds())
+    with session.resumed():
+        if call.moment is Moment.STOP:
+            return stop_turn(session, f"{harness.name} {event.route}")
+        start_turn(session, call.moment)
+    return HookAnswer()
+
+
+def _answer_to_fault(call: HookCall, error: BaseException) -> HookAnswer:
+    cause = describe_error(error)
+    write_error(cause)
+    if call.moment is not Moment.STOP:
+        return HookAnswer()
+    return HookAnswer(notice=f"shallnot: not verified, as the hook failed: {printable(cause)}")
+
+
 def _payload() -> dict[str, Any]:
     """What cannot be read says nothing, and the hook goes by its working directory."""
     try:
         # Some harnesses send two byte order marks.
-        payload = json.loads(decode(sys.stdin.buffer.read(), "", lossy=True).lstrip("\ufeff"))
-    except (AttributeError, OSError, RecursionError, ValueError):
+        payload = json.loads(decode_loosely(sys.stdin.buffer.read()).lstrip("\ufeff"))
+    except AttributeError, OSError, RecursionError, ValueError:
         return {}
-    return payload if isinstance(payload, dict) else {}
+    if not isinstance(payload, dict):
+        return {}
+    return payload
 
 
 def _harness(registry: Registry, name: str) -> Harness:
     """A plugin is usually named for its harness, and then no other has to load."""
-    named = any(entry.name == name for entry in registry.installed)
-    for harness in registry.load([name] if named else None).harnesses:
+    wanted = [name] if name in registry.names else None
+    for harness in registry.load(wanted).harnesses:
         if harness.name == name:
             return harness
     raise NoVerdictError(f"no installed harness is called {name}. {install_advice([name])}")

@@ -1,18 +1,18 @@
 """`shallnot init`."""
 
-import contextlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from shallnot.commands.console import write_out
+from shallnot.commands.console import write_lines
 from shallnot.commands.options import Parser
-from shallnot.equipping.equip import Equipment, equipment_for
-from shallnot.equipping.plan import Write, carry_out
+from shallnot.gate.workspace import open_workspace
+from shallnot.init.equip import Equipment, equipment_for
+from shallnot.init.writes import carry_out
 from shallnot.model.base import NoVerdictError
-from shallnot.toolkit.text import printable
+from shallnot.plugins.registry import Registry
 
 
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str], directory: str) -> int:
     parser = Parser("init", "Equip a project. It keeps what is there, and a second run changes nothing.")
     parser.add_argument("--dir", metavar="FOLDER", help="the project's root (default: the working directory)")
     parser.add_argument(
@@ -22,39 +22,45 @@ def main(arguments: Sequence[str]) -> int:
         help="the harnesses to hook (default: auto, the usual one and those that the project shows signs of)",
     )
     parser.add_argument("--check", action="store_true", help="write nothing; exit 1 if a file would change")
-    flags, unknown = parser.parse_known_args(arguments)
-    parser.refuse_unknown(unknown)
-    with contextlib.chdir(_root(flags.dir)):
-        equipment = equipment_for(flags.hooks)
-        if not flags.check:
-            carry_out(equipment.plan)
-        write_out("".join(f"{printable(line)}\n" for line in _account(equipment, checking=flags.check)))
-    return 1 if flags.check and equipment.plan.writes else 0
+    flags = parser.read(arguments)
+    with open_workspace(_root(directory, flags.dir), Registry(), cached=False) as workspace:
+        equipment = equipment_for(workspace, flags.hooks)
+    if flags.check and equipment.writes:
+        write_lines(
+            [*_table(equipment, "would create", "would update"), "", "Run `shallnot init` to write them."]
+        )
+        return 1
+    carry_out(workspace.tree, equipment.writes)
+    write_lines(_account(equipment))
+    return 0
 
 
-def _root(given: str | None) -> str:
-    if given is None:
-        # There, a project's settings are the user's own, and its config would claim every folder below.
-        if os.getcwd() == os.path.realpath(os.path.expanduser("~")) and not os.path.exists(".git"):
-            raise NoVerdictError("this is your home folder; run `shallnot init` in a project, or pass --dir")
-        return "."
-    if not os.path.isdir(folder := os.path.expanduser(given)):
-        raise NoVerdictError(f"--dir: there is no folder {given!r}; make it first")
-    return folder
+def _root(directory: str, given: str | None) -> str:
+    if given is not None:
+        folder = os.path.join(directory, os.path.expanduser(given))
+        if not given or not os.path.isdir(folder):
+            raise NoVerdictError(f"--dir: there is no folder {given!r}; make it first")
+        return folder
+    # There, a project's settings are the user's own, and its config would claim every folder below.
+    is_home = os.path.realpath(directory) == os.path.realpath(os.path.expanduser("~"))
+    if is_home and not os.path.exists(os.path.join(directory, ".git")):
+        raise NoVerdictError("this is your home folder; run `shallnot init` in a project, or pass --dir")
+    return directory
 
 
-def _account(equipment: Equipment, *, checking: bool) -> Iterator[str]:
-    writes = equipment.plan.writes
-    verbs = ("would update", "would create") if checking else ("updated", "created")
-    yield from _table(writes, verbs) if writes else ["Nothing to change: the project is equipped."]
-    if checking and writes:
-        yield from ("", "Run `shallnot init` to write them.")
-    elif equipment.steps:
+def _account(equipment: Equipment) -> Iterator[str]:
+    if equipment.writes:
+        yield from _table(equipment, "created", "updated")
+    else:
+        yield "Nothing to change: the project is equipped."
+    if equipment.steps:
         yield from ("", "Next:")
-        yield from (f"  - {line}" for step in equipment.steps for line in step.split("\n"))
+    for step in equipment.steps:
+        yield from (f"  - {line}" for line in step.split("\n"))
 
 
-def _table(writes: Sequence[Write], verbs: tuple[str, str]) -> Iterable[str]:
-    width = max(len(write.path) for write in writes)
-    for write in sorted(writes, key=lambda write: write.path):
-        yield f"{verbs[write.is_new]}  {write.path:<{width}}  {', '.join(write.purposes)}"
+def _table(equipment: Equipment, for_new: str, for_old: str) -> Iterator[str]:
+    width = max(len(write.path) for write in equipment.writes)
+    for write in sorted(equipment.writes, key=lambda write: write.path):
+        action = for_new if write.is_new else for_old
+        yield f"{action}  {write.path:<{width}}  {', '.join(write.purposes)}"

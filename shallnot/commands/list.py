@@ -2,36 +2,32 @@
 
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from shallnot.commands.console import wants_colour, write_out, write_warnings
-from shallnot.commands.options import Parser, add_spec_flags, load_settings
+from shallnot.commands.options import Parser, add_settings_flags, configure
 from shallnot.commands.outputs import choose_reporter
-from shallnot.judge.coverage import check_specs
-from shallnot.judge.ledger import Ledger
-from shallnot.model.base import NoVerdictError, evolve
-from shallnot.model.findings import Finding
+from shallnot.gate.pipeline import judge_without_tests
+from shallnot.gate.workspace import open_workspace
+from shallnot.model.base import NoVerdictError
 from shallnot.model.report import View
 from shallnot.plugins.registry import Registry
-from shallnot.reading.cache import open_cache
-from shallnot.reading.inventory import read_inventory, require_whole
-from shallnot.reading.reader import Reader
+from shallnot.reading.inventory import require_whole
 
 
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str], directory: str) -> int:
     parser = Parser("list", "Print every requirement's reference, place and statement. Needs no results.")
-    add_spec_flags(parser)
+    add_settings_flags(parser, only_for_requirements=True)
     parser.add_argument("--format", default="terminal", help="terminal or json")
-    flags = parser.parse_args(arguments)
-    with open_cache(enabled=not flags.no_cache) as (cache, tree):
-        settings = evolve(load_settings(flags, tree, cache), tests=())
-        reader = Reader(tree=tree, plugins=Registry().load(settings.plugins), cache=cache)
-        render = choose_reporter(reader.plugins, flags.format).render_list
+    flags = parser.read(arguments)
+    with open_workspace(directory, Registry(), cached=not flags.no_cache) as workspace:
+        workspace = workspace.with_settings(evolve(configure(workspace, flags).settings, tests=()))
+        render = choose_reporter(workspace.plugins, flags.format).render_list
         if render is None:
             raise NoVerdictError(f"`list` has no {flags.format} form; use --format terminal or json")
-        inventory = require_whole(read_inventory(reader, settings))
-    ledger = Ledger(settings)
-    check_specs(inventory, ledger)
+        inventory = require_whole(workspace.inventory)
     # What could not be read is missing from the list, and must not be so in silence.
-    findings = sorted(ledger.findings, key=Finding.sort_key)
-    write_warnings(f"{each.category}: {each.location}: {each.message}" for each in findings)
+    findings = judge_without_tests(workspace).shown
+    write_warnings(f"{finding.category}: {finding.location}: {finding.message}" for finding in findings)
     write_out(render(inventory, View(colour=wants_colour())))
     return 0

@@ -1,19 +1,26 @@
 """The flags that several commands share, and the settings that they make."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
+from attrs import evolve
+
 from shallnot.commands.console import HelpShown, write_out
-from shallnot.model.base import NoVerdictError, evolve
-from shallnot.model.findings import Category, Severity
-from shallnot.model.settings import Command, Settings
-from shallnot.reading.cache import Cache
-from shallnot.reading.config import check_fail_on, check_id_pattern, find_config, read_settings
-from shallnot.reading.paths import rebase
-from shallnot.reading.tree import Tree
-from shallnot.toolkit.structuring import boolean, member
-from shallnot.toolkit.text import did_you_mean
+from shallnot.files.paths import rebase
+from shallnot.files.tree import Tree
+from shallnot.gate.workspace import Workspace
+from shallnot.model.base import NoVerdictError
+from shallnot.model.settings import KEYS, Key, Settings, Takes
+from shallnot.model.text import did_you_mean
+from shallnot.reading.config import find_config
+
+_ARGUMENT_SHAPES: Mapping[Takes, Mapping[str, Any]] = {
+    Takes.VALUES: {"action": "extend", "nargs": "+"},
+    Takes.PATHS: {"action": "extend", "nargs": "+"},
+    Takes.ONE_VALUE: {},
+    Takes.SWITCH: {"nargs": "?", "const": "true"},
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -31,9 +38,10 @@ class Parser(argparse.ArgumentParser):
     def add_list(self, flag: str, metavar: str, help: str) -> None:
         self.add_argument(flag, action="extend", nargs="+", metavar=metavar, help=help)
 
-    def add_switch(self, flag: str, help: str) -> None:
-        """A flag that the config may also set, so `--flag=false` can turn it off."""
-        self.add_argument(flag, nargs="?", const="true", metavar="false", help=help)
+    def read(self, arguments: Sequence[str]) -> argparse.Namespace:
+        flags, unknown = self.parse_known_args(arguments)
+        self.refuse_unknown(unknown)
+        return flags
 
     def refuse_unknown(self, unknown: list[str]) -> None:
         if unknown:
@@ -45,111 +53,74 @@ class Parser(argparse.ArgumentParser):
         raise HelpShown
 
     def error(self, message: str) -> NoReturn:
-        raise NoVerdictError(message if message.endswith("?") else f"{message}; see `{self.prog} --help`")
+        if not message.endswith("?"):
+            message += f"; see `{self.prog} --help`"
+        raise NoVerdictError(message)
 
 
-def add_spec_flags(parser: Parser) -> None:
-    """The flags that say which requirements there are."""
+def add_settings_flags(parser: Parser, *, only_for_requirements: bool = False) -> None:
+    """Adds the flags that choose the config, and those that override its keys."""
     parser.add_argument(
         "--config", metavar="FILE", help="the config file (default: the nearest shallnot.yaml)"
     )
     parser.add_argument("--no-config", action="store_true", help="ignore any config file")
-    parser.add_list("--specs", "PATH", "spec files, folders or globs")
-    parser.add_list("--focus", "PATH", "demand tests only for the requirements in these spec files")
-    parser.add_list("--focus-id", "GLOB", "demand tests only for these IDs, and those of --focus")
-    parser.add_argument("--id-pattern", metavar="REGEX", help="what a whole ID looks like")
+    for name, key in KEYS.items():
+        if key.flag and (key.selects_requirements or not only_for_requirements):
+            shape = _ARGUMENT_SHAPES[key.takes]
+            parser.add_argument(key.flag, dest=name, metavar=key.metavar or "false", help=key.help, **shape)
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
 
 
-def add_verdict_flags(parser: Parser) -> None:
-    """The flags that say where the tests are, and what blocks."""
-    parser.add_list("--tests", "PATH", "folders to scan for tags")
-    parser.add_list("--results", "PATH", "results files, folders or globs")
-    parser.add_list("--exclude", "GLOB", "source paths to leave out of the scan")
-    parser.add_switch("--no-default-excludes", "also scan node_modules, build, .venv and the like")
-    parser.add_list("--severity", "CATEGORY=LEVEL", "set a category to off, info, warning or error")
-    parser.add_argument("--fail-on", metavar="LEVEL", help="the lowest severity that blocks (default: error)")
-    parser.add_switch("--strict", "make a test with no tag an error")
-    parser.add_switch("--advisory", "show the verdict, but exit 0")
-    parser.add_list("--test-command", "LINE", "shell lines that run the tests, for `gate`")
-
-
-def config_path(flags: argparse.Namespace) -> str | None:
+def config_path(flags: argparse.Namespace, tree: Tree) -> str | None:
     if flags.no_config and flags.config is not None:
         raise NoVerdictError("--config and --no-config contradict each other; pass one")
+    if flags.no_config:
+        return None
     if flags.config is not None:
         return rebase(flags.config)
-    return None if flags.no_config else find_config()
+    return find_config(tree)
 
 
-def load_settings(flags: argparse.Namespace, tree: Tree, cache: Cache) -> Settings:
-    """The defaults, then the config file, then the flags."""
-    path = config_path(flags)
-    return apply_flags(read_settings(path, tree, cache) if path else Settings(), flags)
+def configure(workspace: Workspace, flags: argparse.Namespace) -> Workspace:
+    """Gives the workspace the settings of the config file, and then of the flags."""
+    if path := config_path(flags, workspace.tree):
+        workspace = workspace.with_config(path)
+    return workspace.with_settings(apply_flags(workspace.settings, flags))
 
 
 def apply_flags(settings: Settings, flags: argparse.Namespace) -> Settings:
     """Lays the flags over the settings. All their faults come in one `NoVerdictError`."""
-    folder = rebase("..", settings.config) if settings.config else "."
-    readers: dict[str, tuple[str, Callable[[Any], object]]] = {
-        "specs": ("specs", _paths),
-        "focus": ("focus", _paths),
-        "focus_id": ("focus_ids", tuple),
-        "id_pattern": ("id_pattern", _id_pattern),
-        "tests": ("tests", _paths),
-        "results": ("results", _paths),
-        "exclude": ("exclude", tuple),
-        "no_default_excludes": ("default_excludes", lambda text: not boolean(text)),
-        "severity": ("severities", lambda pairs: {**settings.severities, **_severities(pairs)}),
-        "fail_on": ("fail_on", _fail_on),
-        "strict": ("strict", boolean),
-        "advisory": ("advisory", boolean),
-        "test_command": ("test_commands", lambda lines: _commands(lines, folder)),
-    }
     changes: dict[str, Any] = {}
     faults = []
-    for flag, (key, read) in readers.items():
-        if (value := getattr(flags, flag, None)) is not None:
+    for name, key in KEYS.items():
+        given = getattr(flags, name, None)
+        if given is not None:
             try:
-                changes[key] = read(value)
+                changes[name] = _value_of(key, given)
             except ValueError as error:
-                faults.append(f"--{flag.replace('_', '-')}: {error}")
+                faults.append(f"{key.flag}: {error}")
     if faults:
         raise NoVerdictError("\n".join(faults))
+    if "severities" in changes:
+        changes["severities"] = {**settings.severities, **changes["severities"]}
     if "exclude" in changes:
         changes["exclude_from"] = "."
     # The file's results may stand with its commands. Replacing either list leaves the other whole.
-    if "results" in changes:
-        changes.setdefault(
-            "test_commands", tuple(evolve(each, results=()) for each in settings.test_commands)
-        )
-    elif "test_commands" in changes:
-        changes["results"] = settings.all_results
+    if "test_commands" in changes:
+        folder = rebase("..", settings.config) if settings.config else "."
+        changes["test_commands"] = tuple(evolve(command, dir=folder) for command in changes["test_commands"])
+        changes.setdefault("results", settings.all_results)
+    elif "results" in changes:
+        changes["test_commands"] = tuple(evolve(command, results=()) for command in settings.test_commands)
     return evolve(settings, **changes)
 
 
-def _paths(paths: list[str]) -> tuple[str, ...]:
-    if not all(paths):
-        raise ValueError("a path is empty; is a shell variable unset?")
-    return tuple(map(rebase, paths))
-
-
-def _commands(lines: list[str], folder: str) -> tuple[Command, ...]:
-    return tuple(Command(run=line, dir=folder) for line in lines)
-
-
-def _id_pattern(pattern: str) -> str:
-    check_id_pattern(pattern)
-    return pattern
-
-
-def _fail_on(text: str) -> Severity:
-    check_fail_on(severity := member(text, Severity))
-    return Severity(severity)
-
-
-def _severities(pairs: list[str]) -> dict[Category, Severity]:
-    parts = [pair.partition("=") for pair in pairs]
-    if bare := [category for category, equals, _ in parts if not equals]:
-        raise ValueError(f"write {bare[0]}=LEVEL, with off, info, warning or error")
-    return {member(category, Category): member(level, Severity) for category, _, level in parts}
+def _value_of(key: Key, given: Any) -> object:
+    if key.takes is Takes.PATHS:
+        if not all(given):
+            raise ValueError("a path is empty; is a shell variable unset?")
+        given = map(rebase, given)
+    value = key.parse(given)
+    if key.check:
+        key.check(value)
+    return value

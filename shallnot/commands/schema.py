@@ -1,20 +1,19 @@
 """`shallnot schema`."""
 
-import json
 from collections.abc import Sequence
+from importlib.resources import files
 
 from shallnot.commands.console import write_out
 from shallnot.commands.options import Parser
-from shallnot.schemas.inputs import CONFIG, DEBT, SPEC
-from shallnot.schemas.report import REPORT
-
-SCHEMAS = {"report": REPORT, "config": CONFIG, "spec": SPEC, "debt": DEBT}
 
 
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str], directory: str) -> int:
     parser = Parser("schema", "Print a JSON Schema.")
     parser.add_argument(
-        "name", choices=SCHEMAS, help="the JSON report, shallnot.yaml, a YAML spec or shallnot-debt.yaml"
+        "name",
+        choices=("report", "config", "spec", "debt"),
+        help="the JSON report, shallnot.yaml, a YAML spec or shallnot-debt.yaml",
     )
-    write_out(json.dumps(SCHEMAS[parser.parse_args(arguments).name], indent=2) + "\n")
+    name = parser.read(arguments).name
+    write_out((files("shallnot") / "schemas" / f"{name}.json").read_text("utf-8"))
     return 0

@@ -3,38 +3,31 @@
 import argparse
 
 from shallnot.commands.options import apply_flags, config_path
-from shallnot.model.inventory import Baseline
-from shallnot.model.settings import Settings
-from shallnot.plugins.registry import Registry
-from shallnot.reading.cache import Cache
-from shallnot.reading.config import read_settings
-from shallnot.reading.earlier import nearest_config, read_what_is_sound, settings_if_sound, vanished_paths
-from shallnot.reading.git import merge_base
-from shallnot.reading.git_tree import open_commit
-from shallnot.reading.tree import WorkingTree
-from shallnot.toolkit.pledges import pledges_of
+from shallnot.files.git import Git
+from shallnot.files.git_tree import open_commit
+from shallnot.gate.comparing import read_baseline, settings_if_sound, vanished_paths
+from shallnot.gate.workspace import Workspace
+from shallnot.model.baseline import Comparison
 
 
-def read_baseline(
-    flags: argparse.Namespace, tree: WorkingTree, registry: Registry, cache: Cache
-) -> tuple[Settings, Baseline]:
-    """This run's settings, which are the earlier ones if the config is gone, and the baseline."""
-    path = config_path(flags)
-    with open_commit(merge_base(flags.since), tree) as base:
-        named = flags.no_config or flags.config is not None
-        earlier = settings_if_sound(path if named else nearest_config(base), base, cache)
-        gone = earlier is not None and not (path and tree.is_file(path))
-        present = read_settings(path, tree, cache) if path and not gone else earlier or Settings()
-        settings, before = apply_flags(present, flags), apply_flags(earlier or present, flags)
-        inventory, unread = read_what_is_sound(base, before, registry, cache)
-        roots = (*before.specs, *before.focus, *before.tests)
-        outside = [root for root in dict.fromkeys(roots) if base.is_outside(root)]
-    return settings, Baseline(
-        pledges=pledges_of(inventory),
+def configure_since(workspace: Workspace, flags: argparse.Namespace) -> tuple[Workspace, Comparison]:
+    """Gives the workspace its settings (the earlier ones, if the config is gone) and a comparison."""
+    tree = workspace.tree
+    path = config_path(flags, tree)
+    with open_commit(Git(tree.root).merge_base(flags.since), tree) as base:
+        earlier = settings_if_sound(workspace, base, config_path(flags, base))
+        config_gone = earlier is not None and not (path and tree.is_file(path))
+        if path and not config_gone:
+            present = workspace.with_config(path).settings
+        else:
+            present = earlier or workspace.settings
+        baseline = read_baseline(workspace, base, apply_flags(earlier or present, flags))
+    comparison = Comparison(
+        baseline=baseline,
         name=flags.since,
         had_config=earlier is not None,
-        config_gone=gone,
-        vanished=vanished_paths(before, tree),
-        not_compared=(*outside, *unread),
+        config_gone=config_gone,
+        vanished=vanished_paths(baseline.settings, tree),
         accepted=flags.accept_changes,
     )
+    return workspace.with_settings(apply_flags(present, flags)), comparison

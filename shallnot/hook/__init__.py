@@ -1,4 +1,5 @@
 """The end-of-turn hook.
 
-events -> site (the project now) -> examining (what the turn did) -> deciding -> an answer, and memory
+An event goes to `starting` or `stopping`. A stop looks at the `checkout`, has `examining` find out what the
+turn did, and has `deciding` turn that into an answer. The `session` remembers the rest.
 """

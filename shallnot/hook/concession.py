@@ -3,30 +3,32 @@
 import contextlib
 import os
 
+from shallnot.files.text import decode_loosely
+from shallnot.files.tree import os_errors
+from shallnot.files.writing import write_atomically
 from shallnot.model.settings import WORK_FOLDER
-from shallnot.reading.tree import os_errors
-from shallnot.toolkit.files import write_atomically
-from shallnot.toolkit.text import decode, shorten
+from shallnot.model.text import shorten
 
 _MARKER = f"{WORK_FOLDER}/conceded"
 _LONGEST_REASON = 1000
 
 
 def leave_concession(root: str, reason: str) -> None:
-    marker, ignore = os.path.join(root, _MARKER), os.path.join(root, WORK_FOLDER, ".gitignore")
+    ignore_file = os.path.join(root, WORK_FOLDER, ".gitignore")
     with os_errors(_MARKER, "written"):
-        if not os.path.exists(ignore):
-            write_atomically(ignore, b"*\n")
-        write_atomically(marker, reason.encode(errors="replace"))
+        if not os.path.exists(ignore_file):
+            write_atomically(ignore_file, b"*\n")
+        write_atomically(os.path.join(root, _MARKER), reason.encode(errors="replace"))
 
 
-def take_concession() -> str:
-    """The reason in the working directory's marker, which is then gone. With no marker, nothing."""
+def take_concession(root: str) -> str | None:
+    """Removes the project's marker, if it has one, and gives the reason in it."""
+    marker = os.path.join(root, _MARKER)
     try:
-        with open(_MARKER, "rb") as file:
-            reason = decode(file.read(2**16), _MARKER, lossy=True)
+        with open(marker, "rb") as file:
+            reason = decode_loosely(file.read(2**16))
     except OSError:
-        return ""
+        return None
     with contextlib.suppress(OSError):
-        os.unlink(_MARKER)
+        os.unlink(marker)
     return shorten(reason, _LONGEST_REASON) or "no reason was given"

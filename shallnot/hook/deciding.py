@@ -1,54 +1,59 @@
 """Whether a stop is blocked or let go. A pure function of what was found and what was said before."""
 
-from shallnot.hook import wording
-from shallnot.hook.memory import Examination, History, Kind, Turn
-from shallnot.model.base import evolve
+from attrs import evolve
+
+from shallnot.hook import messages
+from shallnot.hook.records import Examination, Ground, Objection, Progress, Scope, Turn
 from shallnot.model.harnesses import HookAnswer
 
 MOST_BLOCKS = 3
 
 
-def decide(history: History, found: Examination, excuse: str = "") -> tuple[HookAnswer, History]:
+def decide(progress: Progress, found: Examination, excuse: str | None = None) -> tuple[HookAnswer, Progress]:
     """With an `excuse`, such as the agent's concession, the turn ends whatever was found."""
-    turn = history.turn
-    due = _still_to_say(history, found)
-    objections = (*due.failures, *due.changes, *due.unbuilt, *filter(None, (due.overdue, due.no_requirement)))
-    if objections and not excuse and turn.blocks < MOST_BLOCKS:
-        turn = evolve(
-            turn,
-            blocks=turn.blocks + 1,
-            said=turn.said | {each.key for each in objections},
-            interim=(*turn.interim, found.pledges),
-        )
-        asked = history.asked_for_requirement or bool(due.no_requirement)
-        return HookAnswer(block=wording.block(due)), evolve(history, turn=turn, asked_for_requirement=asked)
-    left_open = wording.left_open(found, excuse, turn.blocks)
-    notice = wording.notice(found, left_open, history.left_open, was_blocked=turn.blocks > 0)
-    if found.kind is not Kind.NOTHING:
-        history = evolve(history, unreviewed=turn.start.pledges if found.unreadable and turn.start else "")
-    if found.kind is Kind.WORK:
-        given_up = frozenset(each.key for each in found.failures)
-        # A run with no verdict says nothing of the failures before it.
-        history = evolve(
-            history, given_up=given_up if found.proved else given_up | history.given_up, left_open=""
-        )
-    elif found.failures:
-        history = evolve(history, given_up=history.given_up | {each.key for each in found.failures})
-    return HookAnswer(notice=notice), evolve(history, turn=Turn(), left_open=left_open or history.left_open)
+    objections = _still_to_say(progress, found)
+    if objections and not excuse and progress.turn.blocks < MOST_BLOCKS:
+        return HookAnswer(block=messages.block(objections)), _after_block(progress, found, objections)
+    blocks = progress.turn.blocks
+    left_open = messages.left_open(found, excuse, blocks)
+    notice = messages.notice(found, left_open, progress.left_open, was_blocked=blocks > 0)
+    return HookAnswer(notice=notice), _after_end(progress, found, left_open)
 
 
-def _still_to_say(history: History, found: Examination) -> Examination:
-    said = history.turn.said
-    due = Examination(kind=found.kind, changes=tuple(each for each in found.changes if each.key not in said))
-    if found.advisory or found.kind is Kind.SETUP:
-        return due
-    insists = any(each.key not in said or each.key not in history.given_up for each in found.failures)
-    # What is new comes before what an earlier turn gave up on.
-    failures = sorted(found.failures, key=lambda each: each.key in history.given_up)
-    return evolve(
-        due,
-        failures=tuple(failures) if insists else (),
-        unbuilt=tuple(each for each in found.unbuilt if each.key not in said),
-        overdue=found.overdue if found.overdue and found.overdue.key not in said else None,
-        no_requirement=None if history.asked_for_requirement else found.no_requirement,
-    )
+def _still_to_say(progress: Progress, found: Examination) -> list[Objection]:
+    said = progress.turn.said
+    objections = [change for change in found.on(Ground.CHANGE) if change.key not in said]
+    if found.advisory or found.scope is Scope.SETUP:
+        return objections
+    failures = found.on(Ground.FAILURE)
+    # What an earlier turn gave up on blocks only once a turn, and comes after what is new.
+    if any(failure.key not in said or failure.key not in progress.given_up for failure in failures):
+        objections += sorted(failures, key=lambda failure: failure.key in progress.given_up)
+    objections += [other for other in found.on(Ground.UNBUILT, Ground.OVERDUE) if other.key not in said]
+    if not progress.asked_for_requirement:
+        objections += found.on(Ground.NO_REQUIREMENT)
+    return objections
+
+
+def _after_block(progress: Progress, found: Examination, objections: list[Objection]) -> Progress:
+    turn = progress.turn
+    turn = evolve(turn, blocks=turn.blocks + 1, said=turn.said | {objection.key for objection in objections})
+    if found.baseline_name:
+        turn = evolve(turn, interim_baselines=(*turn.interim_baselines, found.baseline_name))
+    has_asked = any(objection.ground is Ground.NO_REQUIREMENT for objection in objections)
+    return evolve(progress, turn=turn, asked_for_requirement=progress.asked_for_requirement or has_asked)
+
+
+def _after_end(progress: Progress, found: Examination, left_open: str | None) -> Progress:
+    start = progress.turn.start
+    if found.unreadable and start:
+        progress = evolve(progress, uncompared_baseline=start.baseline_name)
+    elif found.scope is not Scope.NOTHING:
+        progress = evolve(progress, uncompared_baseline=None)
+    given_up = frozenset(failure.key for failure in found.on(Ground.FAILURE))
+    if not found.pass_summary:
+        # Only a pass shows that the failures before it are gone.
+        given_up |= progress.given_up
+    if found.scope is not Scope.WORK:
+        left_open = left_open or progress.left_open
+    return evolve(progress, turn=Turn(), given_up=given_up, left_open=left_open)

@@ -1,133 +1,120 @@
-"""Gets the verdict on a turn that changed more than prose."""
+"""The hook's plan for a turn that changed more than prose, and what it makes of the report."""
 
-import contextlib
-import os
 import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import IO
 
-from shallnot.hook.memory import Examination, Kind, Memory, name_for
-from shallnot.hook.objections import Brief, no_verdict, overdue
-from shallnot.hook.site import Site
-from shallnot.hook.stricter import keeps_commands, stricter
-from shallnot.judge.coverage import unrun_tests
-from shallnot.judge.verdict import judge
+from attrs import evolve
+
+from shallnot.gate.execute import DeadlineError
+from shallnot.gate.history import History
+from shallnot.gate.pipeline import judge_without_tests, run_gate
+from shallnot.gate.plan import Plan, Reuse, existing_results, whole_suite
+from shallnot.gate.shell import tail_of
+from shallnot.gate.workspace import Workspace
+from shallnot.hook import objections
+from shallnot.hook.checkout import Checkout
+from shallnot.hook.records import Examination, Scope
+from shallnot.judge.policy import weakenings
 from shallnot.model.base import NoVerdictError
-from shallnot.model.findings import Category
-from shallnot.model.inventory import Inventory
+from shallnot.model.baseline import Comparison
 from shallnot.model.report import Coverage, Report
-from shallnot.model.results import Exit, Results
 from shallnot.model.settings import Settings
-from shallnot.plugins.registry import Plugins
-from shallnot.reading.earlier import vanished_paths
-from shallnot.reading.inventory import read_inventory, require_whole
-from shallnot.reading.results import find_results, read_results, require_patterns
-from shallnot.running.suite import DeadlineError, run_suite
-from shallnot.toolkit.text import decode, plural
-
-_TAIL_BYTES = 1500
-_PASSES_KEPT = 50
+from shallnot.model.text import plural
 
 
-def gate(
-    site: Site, memory: Memory, earlier: Settings | None, edited: Collection[str], fresh_ids: Collection[str]
-) -> Examination:
+def gate_turn(
+    checkout: Checkout,
+    comparison: Comparison | None,
+    edited: Collection[str],
+    fresh_ids: Collection[str] = (),
+    *,
+    holds_earlier: bool = True,
+) -> tuple[Examination, Report]:
     """`edited` are the files that results must be newer than. Findings on `fresh_ids` are told first."""
-    settings = site.settings
-    if earlier and earlier != settings:
-        settings = stricter(earlier, settings, vanished_paths(earlier, site.tree))
-    reader = site.reader(settings)
-    inventory = require_whole(
-        site.inventory if settings is site.settings else read_inventory(reader, settings)
-    )
-    require_patterns(settings)
-    project, trial = name_for(site.root), name_for(site.digest, settings, reader.version)
+    workspace = held_to = checkout.workspace
+    earlier_commands = None
+    if comparison and holds_earlier:
+        held_to, earlier_commands = _stricter(workspace, comparison)
+    found = Examination(scope=Scope.WORK, advisory=held_to.settings.advisory)
+    inventory = workspace.inventory
+    if not (inventory.requirements or inventory.faults or (comparison and comparison.baseline.requirements)):
+        found = evolve(found, objections=(objections.NO_REQUIREMENT,))
+        return found, judge_without_tests(workspace, comparison)
     with tempfile.TemporaryFile() as output:
         try:
-            # Two conversations would overwrite each other's results.
-            with memory.locked(project):
-                passes: dict[str, Examination] = memory.load(f"{project}.passes") or {}
-                if trial in passes:
-                    return passes[trial]
-                report = _run(inventory, reader.plugins, earlier, edited, output, memory.deadline)
-                found = _examination(report, reader.plugins, _tail(output), fresh_ids)
-                if settings.test_commands and found.proved:
-                    memory.save(
-                        f"{project}.passes", dict(list(passes.items())[-_PASSES_KEPT:]) | {trial: found}
-                    )
-                return found
+            report, failures = _run(checkout, held_to, comparison, earlier_commands, edited, output)
         except (DeadlineError, TimeoutError) as error:
-            return Examination(
-                kind=Kind.WORK, overdue=overdue(error, _tail(output)), advisory=settings.advisory
-            )
+            objection = objections.overdue(error, tail_of(output))
         except NoVerdictError as error:
-            failure = no_verdict(error, _tail(output))
-            return Examination(kind=Kind.WORK, failures=(failure,), advisory=settings.advisory)
+            objection = objections.no_verdict(error, tail_of(output))
+        else:
+            if not failures:
+                return evolve(found, pass_summary=_pass_summary(report)), report
+            brief = objections.Brief(report, held_to.plugins, tail_of(output))
+            return evolve(found, objections=tuple(brief.failures(first=fresh_ids))), report
+    return evolve(found, objections=(objection,)), judge_without_tests(workspace, comparison)
 
 
-def _examination(report: Report, plugins: Plugins, output: str, fresh_ids: Collection[str]) -> Examination:
-    # Only `adopt` drops a paid entry, and that is the user's to run.
-    blocking = [
-        each for each in report.prominent if each.blocking and each.category is not Category.DEBT_PAID
-    ]
-    blocking.sort(key=lambda each: bool(each.requirement_id) and each.requirement_id not in fresh_ids)
-    return Examination(
-        kind=Kind.WORK,
-        failures=tuple(map(Brief(report.inventory, plugins, report.rows, output).failure, blocking)),
-        proved="" if blocking else _proved(report),
-        advisory=report.inventory.settings.advisory,
-        unrun=unrun_tests(report.rows),
-    )
+def _stricter(workspace: Workspace, comparison: Comparison) -> tuple[Workspace, Settings | None]:
+    """Undoes what the turn weakened in the config. Also gives the earlier settings, if their commands run."""
+    settings = workspace.settings
+    earlier = comparison.baseline.settings
+    earlier_commands = None
+    for weakening in weakenings(comparison, workspace.inventory):
+        settings = weakening.undo(settings)
+        if weakening.needs_earlier_commands and earlier.test_commands:
+            earlier_commands = earlier
+    if settings != workspace.settings:
+        workspace = workspace.with_settings(settings)
+    return workspace, earlier_commands
 
 
 def _run(
-    inventory: Inventory,
-    plugins: Plugins,
-    earlier: Settings | None,
+    checkout: Checkout,
+    held_to: Workspace,
+    comparison: Comparison | None,
+    earlier_commands: Settings | None,
     edited: Collection[str],
     output: IO[bytes],
-    deadline: float,
-) -> Report:
-    settings = inventory.settings
-    also: Sequence[Results] = ()
-    if earlier and earlier.test_commands and not keeps_commands(earlier, settings):
-        try:
-            also = run_suite(earlier, plugins, output, deadline)[0]
-        except NoVerdictError:
-            # Mending a command that no longer works is honest, but dropping it for none is not.
-            if not settings.test_commands:
-                raise
-    exits: Sequence[Exit] = ()
-    if settings.test_commands:
-        results, exits = run_suite(settings, plugins, output, deadline)
-    else:
-        results = [] if also else _results_newer_than(edited, settings, plugins)
-    return judge(inventory, [*results, *also], exits)
+) -> tuple[Report, bool]:
+    session = checkout.session
+    history = History(held_to, session.state)
+    digest = checkout.snapshot.digest
+    with history.locked(session.deadline):
+        passed = history.passing_evidence(digest)
+
+        def planner(workspace: Workspace) -> Plan:
+            if passed and not earlier_commands:
+                return [Reuse(evidence=passed)]
+            return _plan(workspace, earlier_commands, edited)
+
+        run = run_gate(
+            checkout.workspace, planner, comparison, held_to=held_to, output=output, deadline=session.deadline
+        )
+        failures = bool(objections.failing_findings(run.report))
+        if held_to.settings.test_commands and not failures and not passed:
+            history.remember_pass(digest, run.evidence)
+    return run.report, failures
 
 
-def _results_newer_than(edited: Collection[str], settings: Settings, plugins: Plugins) -> list[Results]:
-    last_edit = max(map(_edit_time, edited), default=0)
-    fresh = {
-        pattern: [path for path in find_results(plugins, pattern) if os.stat(path).st_mtime_ns >= last_edit]
-        for pattern in settings.all_results
-    }
-    return read_results(plugins, fresh, "no results there are newer than the last edit; run the tests again")
+def _plan(workspace: Workspace, earlier_commands: Settings | None, edited: Collection[str]) -> Plan:
+    has_commands = bool(workspace.settings.test_commands)
+    if earlier_commands:
+        earlier_suite = whole_suite(workspace.with_settings(earlier_commands))
+        # Mending a command that no longer works is honest, but dropping it for none is not.
+        if not has_commands:
+            return [earlier_suite]
+        return [evolve(earlier_suite, supplementary=True), whole_suite(workspace)]
+    if has_commands:
+        return [whole_suite(workspace)]
+    return [evolve(existing_results(workspace), newer_than=edited)]
 
 
-def _edit_time(path: str) -> int:
-    """A file that is gone left the time on its folder."""
-    with contextlib.suppress(OSError):
-        return os.stat(path or ".").st_mtime_ns
-    return _edit_time(os.path.dirname(path))
-
-
-def _proved(report: Report) -> str:
+def _pass_summary(report: Report) -> str:
     summary = report.summary
     testable = summary.in_focus - summary.coverage[Coverage.NON_TESTABLE]
-    debt = f", with {plural(summary.debt_left, 'finding')} of known debt" if summary.debt_left else ""
-    return f"{summary.coverage[Coverage.COVERED]} of {plural(testable, 'requirement')} covered{debt}"
-
-
-def _tail(output: IO[bytes]) -> str:
-    output.seek(max(output.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
-    return decode(output.read(), "", lossy=True).strip()
+    text = f"{summary.coverage[Coverage.COVERED]} of {plural(testable, 'requirement')} covered"
+    if summary.debt_left:
+        text += f", with {plural(summary.debt_left, 'finding')} of known debt"
+    return text

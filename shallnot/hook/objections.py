@@ -1,24 +1,28 @@
-"""Findings as the agent gets them: each with all that it takes to mend it."""
+"""Findings as the agent gets them: each with all that it takes to fix it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 
-from shallnot.hook.arrivals import change_key
-from shallnot.hook.memory import Objection
+from shallnot.hook.messages import NO_VERDICT_KEY
+from shallnot.hook.records import Ground, Objection
+from shallnot.judge.changes import change_key
 from shallnot.model.base import NoVerdictError
-from shallnot.model.findings import Category, Finding
-from shallnot.model.inventory import Inventory
-from shallnot.model.report import RequirementRow
-from shallnot.model.results import FAILING
+from shallnot.model.findings import CHANGES, Category, Finding
+from shallnot.model.report import Report
+from shallnot.model.results import FAILING, Case
 from shallnot.model.specs import Requirement
+from shallnot.model.text import printable, shorten
 from shallnot.plugins.registry import Plugins
-from shallnot.toolkit.text import printable, shorten
 
 _LONGEST_QUOTE = 600
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _NEED_A_TAG = (Category.UNCOVERED_REQUIREMENT, Category.NOT_RUN_REQUIREMENT, Category.REVISION_MISMATCH)
+_HAVE_A_FAILURE = (Category.FAILED_REQUIREMENT, Category.FAILING_BOUND_TEST)
+# Changes have objections of their own. Only `adopt` drops a paid entry, and that is the user's to run.
+_NOT_FAILURES = CHANGES | {Category.DEBT_PAID}
 
 NO_REQUIREMENT = Objection(
+    ground=Ground.NO_REQUIREMENT,
     key="no requirement",
     subject="the project has no requirement yet, so nothing was verified",
     text=(
@@ -29,96 +33,125 @@ NO_REQUIREMENT = Objection(
 )
 
 
-class Brief:
-    """Knows the statements, the tag forms and how each test failed."""
+def failing_findings(report: Report) -> list[Finding]:
+    return [finding for finding in report.shown if finding.blocking and finding.category not in _NOT_FAILURES]
 
-    def __init__(
-        self, inventory: Inventory, plugins: Plugins, rows: Sequence[RequirementRow] = (), output: str = ""
-    ) -> None:
-        self._requirements = {each.id: each for each in inventory.requirements}
-        self._rows = {row.requirement.id: row for row in rows}
+
+class Brief:
+    """Knows the statements, the tag forms and how each test failed. `output` is what the tests printed."""
+
+    def __init__(self, report: Report, plugins: Plugins, output: str = "") -> None:
+        self._report = report
         self._output = output
-        exact = [each for each in plugins.runners if each.extractor.exact]
+        inventory = report.inventory
+        self._requirements = {requirement.id: requirement for requirement in inventory.requirements}
+        self._rows = {row.requirement.id: row for row in report.rows}
+        runners = [runner for runner in plugins.runners if runner.extractor.exact]
         in_use = {sources.extractor.name for sources in inventory.sources}
         if inventory.settings.plugins is None and in_use:
-            exact = [each for each in exact if each.extractor.name in in_use]
-        self._tag_forms = list(dict.fromkeys(each.tag_form for each in exact or plugins.runners))
+            runners = [runner for runner in runners if runner.extractor.name in in_use]
+        self._tag_forms = list(dict.fromkeys(runner.tag_form for runner in runners or plugins.runners))
 
-    def failure(self, finding: Finding) -> Objection:
-        requirement, test = self._requirements.get(finding.requirement_id), finding.test
-        about = requirement.ref if requirement else test.name if test else str(finding.location)
-        lines = [f"{finding.category} at {finding.location}: {finding.message}", *self._help(finding)]
-        return Objection(
-            key=f"{finding.category} {finding.requirement_id or finding.location.file} {test and test.name}",
-            subject=f"{shorten(about, 80)} ({finding.category})",
-            text="\n".join(map(printable, lines)),
+    def failures(self, first: Collection[str] = ()) -> list[Objection]:
+        """What blocks in the report. The findings about the IDs in `first`, or about no ID, lead."""
+        findings = failing_findings(self._report)
+        findings.sort(
+            key=lambda finding: bool(finding.requirement_id) and finding.requirement_id not in first
         )
+        return list(map(self._failure, findings))
 
     def unbuilt(self, requirement: Requirement) -> Objection:
         lines = [
             f"{requirement.ref} at {requirement.location} has no test",
-            *self._about(requirement, tag=True),
+            _statement(requirement),
+            self._tag(requirement),
         ]
-        text = "\n".join(map(printable, lines))
-        return Objection(key=f"unbuilt {requirement.ref}", subject=requirement.ref, text=text)
+        key = f"unbuilt {requirement.ref}"
+        return Objection(ground=Ground.UNBUILT, key=key, subject=requirement.ref, text=_joined(lines))
 
-    def _help(self, finding: Finding) -> Iterator[str]:
+    def _failure(self, finding: Finding) -> Objection:
+        test = finding.test
         if requirement := self._requirements.get(finding.requirement_id):
-            yield from self._about(requirement, tag=finding.category in _NEED_A_TAG)
+            about = requirement.ref
+        elif test:
+            about = test.name
+        else:
+            about = str(finding.location)
+        lines = [f"{finding.category} at {finding.location}: {finding.message}", *self._details(finding)]
+        return Objection(
+            ground=Ground.FAILURE,
+            key=f"{finding.category} {finding.requirement_id or finding.location.file} {test and test.name}",
+            subject=f"{shorten(about, 80)} ({finding.category})",
+            text=_joined(lines),
+        )
+
+    def _details(self, finding: Finding) -> Iterator[str]:
+        if requirement := self._requirements.get(finding.requirement_id):
+            yield _statement(requirement)
+            if finding.category in _NEED_A_TAG:
+                yield self._tag(requirement)
         if finding.category is Category.INCOMPLETE_RUN:
             yield from _quoted("The end of its output:", self._output)
-        row = self._rows.get(finding.requirement_id)
-        if row and finding.category in (Category.FAILED_REQUIREMENT, Category.FAILING_BOUND_TEST):
-            cases = (each.case for each in row.tests if each.outcome in FAILING)
-            case = next((each for each in cases if not finding.test or each.name == finding.test.name), None)
+        if finding.category in _HAVE_A_FAILURE:
+            case = self._failed_case(finding)
             # The finding itself has the start of the message.
-            if case and shorten(case.message, _LONGEST_QUOTE) not in finding.message:
+            if shorten(case.message, _LONGEST_QUOTE) not in finding.message:
                 yield from _quoted("Failure:", case.message[:_LONGEST_QUOTE])
 
-    def _about(self, requirement: Requirement, *, tag: bool) -> Iterator[str]:
-        yield f"Statement: {shorten(requirement.text, _LONGEST_QUOTE)}"
-        if tag:
-            yield "Tag: " + "  or  ".join(form.replace("{ref}", requirement.ref) for form in self._tag_forms)
+    def _failed_case(self, finding: Finding) -> Case:
+        failed = [test.case for test in self._rows[finding.requirement_id].tests if test.outcome in FAILING]
+        return next(case for case in failed if not finding.test or case.name == finding.test.name)
+
+    def _tag(self, requirement: Requirement) -> str:
+        return "Tag: " + "  or  ".join(form.replace("{ref}", requirement.ref) for form in self._tag_forms)
 
 
 def change(finding: Finding) -> Objection:
-    # Whether to restore it depends on what the user asked, which the block's own words say.
-    what = finding.message.partition("; restore")[0]
-    lines = [f"{finding.category} at {finding.location}: {what}"]
-    if sides := finding.change:
-        lines += [
-            f"Before: {_side(sides.before, _LONGEST_QUOTE)}",
-            f"After: {_side(sides.after, _LONGEST_QUOTE)}",
-        ]
-    return Objection(key=change_key(finding), subject=what, text="\n".join(map(printable, lines)))
+    lines = [f"{finding.category} at {finding.location}: {finding.problem}"]
+    if finding.change:
+        lines.append(f"Before: {_side(finding.change.before, _LONGEST_QUOTE)}")
+        lines.append(f"After: {_side(finding.change.after, _LONGEST_QUOTE)}")
+    lines.append(f"To settle it: {finding.fix}")
+    return Objection(
+        ground=Ground.CHANGE, key=change_key(finding), subject=finding.problem, text=_joined(lines)
+    )
 
 
-def receipt_line(finding: Finding, *, arrived: bool) -> str:
-    what = re.split("; (?:restore|check|test it|write)", finding.message)[0]
-    sides = (
-        finding.change
-        and f" Before: {_side(finding.change.before, 150)} After: {_side(finding.change.after, 150)}"
-    )
-    return printable(
-        f"{'came in through git: ' * arrived}{finding.category}: {shorten(what, 200)}.{sides or ''}"
-    )
+def receipt_line(finding: Finding) -> str:
+    line = f"{finding.category}: {shorten(finding.problem, 200)}."
+    if finding.change:
+        line += f" Before: {_side(finding.change.before, 150)} After: {_side(finding.change.after, 150)}"
+    return printable(line)
 
 
 def no_verdict(error: NoVerdictError, output: str = "") -> Objection:
-    lines = [*f"There is no verdict: {error}".split("\n")[:20], *_quoted("The end of the output:", output)]
+    lines = f"There is no verdict: {error}".split("\n")[:20]
+    lines += _quoted("The end of the output:", output)
     subject = f"no verdict ({shorten(str(error), 300)})"
-    return Objection(key="no verdict", subject=subject, text="\n".join(map(printable, lines)))
+    return Objection(ground=Ground.FAILURE, key=NO_VERDICT_KEY, subject=subject, text=_joined(lines))
 
 
 def overdue(error: Exception, output: str) -> Objection:
     lines = [f"{error}. Find what hangs or is slow.", *_quoted("The end of the output:", output)]
-    return Objection(key="deadline", subject=str(error), text="\n".join(map(printable, lines)))
+    return Objection(ground=Ground.OVERDUE, key="deadline", subject=str(error), text=_joined(lines))
+
+
+def _statement(requirement: Requirement) -> str:
+    return f"Statement: {shorten(requirement.text, _LONGEST_QUOTE)}"
 
 
 def _side(text: str, limit: int) -> str:
-    return f'"{shorten(text, limit)}"' if text else "(nothing)"
+    if not text:
+        return "(nothing)"
+    return f'"{shorten(text, limit)}"'
 
 
 def _quoted(title: str, text: str) -> list[str]:
     lines = [f"| {line}" for line in _COLOUR_CODE.sub("", text).expandtabs().splitlines() if line.strip()]
-    return [title, *lines] if lines else []
+    if not lines:
+        return []
+    return [title, *lines]
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "\n".join(map(printable, lines))

@@ -1,16 +1,17 @@
 """The files whose change makes a turn worth checking."""
 
 import contextlib
-import os
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
-from shallnot.hook.memory import Snapshot, name_for
+from attrs import frozen
+
+from shallnot.files.git import Git, GitError
+from shallnot.files.paths import expand, files_of, is_glob, matcher, walk
+from shallnot.files.state import name_for
+from shallnot.files.tree import DiskTree
 from shallnot.model.base import NoVerdictError
 from shallnot.model.settings import CONFIG_NAME, DEBT_NAME, DEFAULT_EXCLUDES, WORK_FOLDER, Settings
-from shallnot.reading.git import GitError, git_paths
-from shallnot.reading.paths import expand, files_of, is_glob, matcher, walk
 from shallnot.reading.sources import is_source
-from shallnot.reading.tree import WorkingTree, stamp
 
 # Below the top, a folder with one of these names may well hold source.
 _OUTPUT = frozenset({"build", "coverage", "dist", "target"})
@@ -22,23 +23,40 @@ def is_prose(path: str) -> bool:
     return path.lower().endswith((".md", ".rst"))
 
 
-def take_snapshot(tree: WorkingTree, settings: Settings) -> tuple[Snapshot, list[str]]:
-    """Every file's digest, and the paths of those that the inventory is read from."""
+@frozen(kw_only=True)
+class Snapshot:
+    """A project's files at one moment."""
+
+    #: The digest of each file, by its path from the project's root.
+    files: Mapping[str, str]
+    digest: str
+    #: Of the files that the inventory is read from.
+    inputs_digest: str
+
+
+def take_snapshot(tree: DiskTree, settings: Settings) -> Snapshot:
     inputs = [CONFIG_NAME, DEBT_NAME]
     for pattern in (*settings.specs, *settings.focus):
         inputs += files_of(tree, pattern)
-    for root in (root for pattern in settings.tests for root in expand(tree, pattern)):
-        inputs += filter(is_source, walk(tree, root, _Hidden())[0]) if tree.is_dir(root) else [root]
+    for root in (*expand(tree, pattern) for pattern in settings.tests):
+        if tree.is_dir(root):
+            inputs += filter(is_source, walk(tree, root, _Hidden())[0])
+        else:
+            inputs.append(root)
     is_results = _results_test(settings.all_results)
     digests = {}
     for path in sorted({*_project_files(tree), *inputs}):
         if not is_results(path) and (digest := _digest(tree, path)):
             digests[path] = digest
-    return digests, inputs
+    return Snapshot(
+        files=digests,
+        digest=name_for("\0".join(digests), "\0".join(digests.values())),
+        inputs_digest=name_for("\0".join(inputs), "\0".join(digests.get(path, "") for path in inputs)),
+    )
 
 
 def changed_paths(before: Snapshot, after: Snapshot) -> set[str]:
-    return set() if before == after else {path for path, _ in before.items() ^ after.items()}
+    return {path for path, _ in before.files.items() ^ after.files.items()}
 
 
 class _Hidden(Container[str]):
@@ -48,10 +66,10 @@ class _Hidden(Container[str]):
         return name in DEFAULT_EXCLUDES or str(name).startswith(".")
 
 
-def _project_files(tree: WorkingTree) -> Iterable[str]:
+def _project_files(tree: DiskTree) -> Iterable[str]:
     """Those that git tracks or would add. Where git does not see the project, all but what tools make."""
     with contextlib.suppress(GitError):
-        listed = git_paths("ls-files", "--cached", "--others", "--exclude-standard")
+        listed = Git(tree.root).paths("ls-files", "--cached", "--others", "--exclude-standard")
         if CONFIG_NAME in listed or (listed and not tree.is_file(CONFIG_NAME)):
             folders = {path.rpartition("/")[0] for path in listed}
             caches = {folder for folder in folders if not _CACHES.isdisjoint(folder.split("/"))}
@@ -66,16 +84,16 @@ def _project_files(tree: WorkingTree) -> Iterable[str]:
     return [*files, *(path for folder in kept for path in walk(tree, folder, _CACHES)[0])]
 
 
-def _digest(tree: WorkingTree, path: str) -> str | None:
+def _digest(tree: DiskTree, path: str) -> str | None:
     """None for a file that is gone."""
-    now = stamp(path)
+    now = tree.stamp(path)
     if now is None:
         return None
     if now[2] <= _MOST_HASHED_BYTES:
         with contextlib.suppress(NoVerdictError):
             return tree.digest(path, now)
-    if os.path.isdir(path):  # a submodule, or a link
-        return name_for([(each, stamp(each)) for each in walk(tree, path, _CACHES | _OUTPUT)[0]])
+    if tree.is_dir(path):  # a submodule, or a link
+        return name_for([(file, tree.stamp(file)) for file in walk(tree, path, _CACHES | _OUTPUT)[0]])
     return str(now)
 
 

@@ -1,13 +1,15 @@
 """Turns what the checks notice into findings, under a policy and the known debt."""
 
 from collections.abc import Iterable
+lazy import hashlib
 
 from shallnot.model.base import Location
 from shallnot.model.findings import Category, Change, CitedTest, DebtEntry, Finding, Severity
-from shallnot.model.results import Case
+from shallnot.model.report import BoundTest
 from shallnot.model.settings import Settings
+from shallnot.model.sources import SourceTest
 from shallnot.model.specs import Requirement
-from shallnot.toolkit.text import printable
+from shallnot.model.text import printable
 
 
 class Ledger:
@@ -21,7 +23,7 @@ class Ledger:
         self._at_most = at_most
         self._findings: dict[object, Finding] = {}
         #: The entries that today's gaps and failures stand for, whatever their severity.
-        self.owed: set[DebtEntry] = set()
+        self.debt_entries: set[DebtEntry] = set()
 
     @property
     def findings(self) -> list[Finding]:
@@ -30,49 +32,63 @@ class Ledger:
     def add(
         self,
         category: Category,
-        message: str,
+        problem: str,
         location: Location,
         *,
+        fix: str = "",
         requirement_id: str = "",
         test: CitedTest | None = None,
         change: Change | None = None,
-        owed: tuple[DebtEntry, ...] = (),
+        debt_entries: tuple[DebtEntry, ...] = (),
         sure: bool = True,
     ) -> None:
-        """What is not `sure`, as it rests on the language-neutral scan alone, is never an error."""
-        self.owed.update(owed)
-        limits = (
-            self._settings.severity_of(category),
-            self._at_most,
-            Severity.ERROR if sure else Severity.WARNING,
-        )
-        severity = min(limits, key=lambda each: each.rank)
+        """Raises a finding. One that is not `sure`, as it rests on the scan alone, is never an error."""
+        self.debt_entries.update(debt_entries)
+        limits = [self._settings.severity_of(category), self._at_most]
+        if not sure:
+            limits.append(Severity.WARNING)
+        severity = min(limits, key=lambda limit: limit.rank)
         if severity is Severity.OFF:
             return
-        known_debt = bool(owed) and self._debt.issuperset(owed)
-        self._findings[category, message, location.file, location.line] = Finding(
+        known_debt = bool(debt_entries) and self._debt.issuperset(debt_entries)
+        self._findings[category, problem, location.file, location.line] = Finding(
             category=category,
             severity=severity,
             blocking=self._settings.blocks(severity) and not known_debt,
-            message=message,
+            problem=problem,
+            fix=fix,
             location=location,
             requirement_id=requirement_id,
             test=test,
             change=change,
-            owed=owed,
+            debt_entries=debt_entries,
             known_debt=known_debt,
         )
 
 
 def debt_entry(category: Category, requirement: Requirement | None = None, test: str = "") -> DebtEntry:
     """The entry that stands for a gap or a bad test, for as long as the requirement stays as it is."""
-    import hashlib
-
     if requirement is None:
         return DebtEntry(category=category, test=printable(test))
     digest = hashlib.sha256(f"{requirement.ref} {requirement.text}".encode(errors="replace")).hexdigest()
     return DebtEntry(category=category, requirement=requirement.id, digest=digest[:12], test=printable(test))
 
 
-def cited_test(case: Case, results_file: str) -> CitedTest:
-    return CitedTest(name=case.name, classname=case.classname, results_file=results_file)
+def cite_result(test: BoundTest) -> CitedTest:
+    return CitedTest(
+        name=test.case.name,
+        classname=test.case.classname,
+        results_file=test.results_file,
+        id=test.source.id if test.source else None,
+    )
+
+
+def cite_source(test: SourceTest) -> CitedTest:
+    return CitedTest(name=test.name, id=test.id)
+
+
+def location_of(test: BoundTest) -> Location:
+    """Its line in the source if that is known, and otherwise its results file."""
+    if test.source:
+        return Location(file=test.source.file, line=test.source_line)
+    return Location(file=test.results_file)

@@ -1,69 +1,70 @@
 """The findings about the whole run: failures that no requirement accounts for, and signs of a break."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from shallnot.judge.binding import Binding
+from shallnot.judge.citations import Citation
 from shallnot.judge.coverage import because
-from shallnot.judge.ledger import Ledger, cited_test, debt_entry
+from shallnot.judge.ledger import Ledger, cite_result, debt_entry, location_of
 from shallnot.model.base import Location
-from shallnot.model.findings import Category, Finding
+from shallnot.model.evidence import Evidence
+from shallnot.model.findings import Category, CitedTest, Finding
 from shallnot.model.inventory import Inventory
-from shallnot.model.results import Exit, Outcome, Results
+from shallnot.model.results import Outcome
 from shallnot.model.settings import Settings
-from shallnot.model.specs import Status
-from shallnot.toolkit.text import shorten
+from shallnot.model.specs import Requirement, Status
+from shallnot.model.text import shorten
 
 
-def check_failures(
-    inventory: Inventory, everything: Sequence[Results], binding: Binding, ledger: Ledger
-) -> None:
-    for case, path, cited in binding.failing:
-        bound = [each.requirement for each in cited if each.requirement and not each.defect]
-        if not any(each.id in inventory.focus and each.status is Status.ACTIVE for each in bound):
-            ledger.add(
-                Category.FAILING_TEST,
-                f"test {case.label} {case.outcome}{because(case)}",
-                Location(file=path),
-                requirement_id=bound[0].id if bound else "",
-                test=cited_test(case, path),
-                owed=(debt_entry(Category.FAILING_TEST, bound[0] if bound else None, case.label),),
-            )
-    for results in everything:
+def check_failures(inventory: Inventory, evidence: Evidence, binding: Binding, ledger: Ledger) -> None:
+    for test, cited in binding.failing:
+        requirements = _requirements_bound_by(cited)
+        if any(item.id in inventory.focus and item.status is Status.ACTIVE for item in requirements):
+            continue
+        case = test.case
+        requirement = next(iter(requirements), None)
+        ledger.add(
+            Category.FAILING_TEST,
+            f"test {case.label} {case.outcome}{because(case)}",
+            location_of(test),
+            requirement_id=requirement.id if requirement else "",
+            test=cite_result(test),
+            debt_entries=(debt_entry(Category.FAILING_TEST, requirement, case.label),),
+        )
+    for results in evidence.results:
         for error in results.errors:
             suite = error.suite or "(unnamed)"
-            message = f"suite {suite} failed outside any test: {shorten(error.message, 200) or 'no message'}"
-            owed = (debt_entry(Category.FAILING_TEST, test=suite),)
-            ledger.add(Category.FAILING_TEST, message, Location(file=results.path), owed=owed)
-
-
-def check_completeness(
-    everything: Sequence[Results], exits: Sequence[Exit], binding: Binding, ledger: Ledger
-) -> None:
-    def add(message: str, file: str) -> None:
-        ledger.add(Category.INCOMPLETE_RUN, message, Location(file=file))
-
-    red = {path for _, path, _ in binding.failing} | {
-        results.path for results in everything if results.errors
-    }
-    for results in everything:
-        if results.claims_failures and results.path not in red:
-            add(
-                "the file says that the run failed, but holds no failing test; read the runner's output",
-                results.path,
+            ledger.add(
+                Category.FAILING_TEST,
+                f"suite {suite} failed outside any test: {shorten(error.message, 200) or 'no message'}",
+                Location(file=results.path),
+                debt_entries=(debt_entry(Category.FAILING_TEST, test=suite),),
             )
+
+
+def check_completeness(evidence: Evidence, binding: Binding, ledger: Ledger) -> None:
+    def add(file: str, problem: str, fix: str = "") -> None:
+        ledger.add(Category.INCOMPLETE_RUN, problem, Location(file=file), fix=fix)
+
+    red_files = {test.results_file for test, _ in binding.failing}
+    red_files.update(results.path for results in evidence.results if results.errors)
+    for results in evidence.results:
+        if results.claims_failures and results.path not in red_files:
+            problem = "the file says that the run failed, but holds no failing test"
+            add(results.path, problem, "read the runner's output")
         if any(not case.name and case.outcome is Outcome.PASSED for case in results.cases):
-            add(
-                "a test has no name and no outcome, as when the run is interrupted; run it again",
-                results.path,
-            )
-    failed = [each for each in exits if each.code]
-    missing = [each.test for sources, each in binding.without_result if sources.extractor.exact]
-    for each in failed:
-        ended, file = f"{each.command} exited with code {each.code}", (*each.files, everything[0].path)[0]
-        if red.isdisjoint(each.files):
-            add(f"{ended}, but its results hold no failing test; read its output", file)
+            problem = "a test has no name and no outcome, as when the run is interrupted"
+            add(results.path, problem, "run it again")
+    missing = next((tag.test for tag in binding.without_result if tag.exact), None)
+    for ending in evidence.exits:
+        if ending.code == 0:
+            continue
+        ended = f"{ending.command} exited with code {ending.code}"
+        file = next(iter(ending.files), evidence.results[0].path)
+        if red_files.isdisjoint(ending.files):
+            add(file, f"{ended}, but its results hold no failing test", "read its output")
         elif missing:
-            add(f"{ended}, and the tagged test {missing[0].name} in {missing[0].file} has no result", file)
+            add(file, f"{ended}, and the tagged test {missing.name} in {missing.file} has no result")
 
 
 def untagged_findings(settings: Settings, binding: Binding) -> Iterator[Finding]:
@@ -77,7 +78,11 @@ def untagged_findings(settings: Settings, binding: Binding) -> Iterator[Finding]
                 category=Category.UNTAGGED_TEST,
                 severity=severity,
                 blocking=blocking,
-                message=f"test {case.label} has no tag",
+                problem=f"test {case.label} has no tag",
                 location=location,
-                test=cited_test(case, path),
+                test=CitedTest(name=case.name, classname=case.classname, results_file=path),
             )
+
+
+def _requirements_bound_by(cited: tuple[Citation, ...]) -> list[Requirement]:
+    return [citation.requirement for citation in cited if citation.requirement and not citation.defect]

@@ -1,95 +1,134 @@
 """Runs every check, and sums the findings up in a report."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
 
 from shallnot.judge import run, tags
 from shallnot.judge.binding import Binding
-from shallnot.judge.changes import compare
-from shallnot.judge.coverage import check_specs, cover, unrun_tests
+from shallnot.judge.coverage import cover
 from shallnot.judge.ledger import Ledger
+from shallnot.judge.specs import check_specs
 from shallnot.model.base import Location
+from shallnot.model.evidence import Evidence
 from shallnot.model.findings import Category, DebtEntry, Finding, Severity
-from shallnot.model.inventory import Baseline, Inventory
+from shallnot.model.inventory import Inventory
 from shallnot.model.report import Coverage, Report, RequirementRow, Summary
-from shallnot.model.results import Exit, Results
+from shallnot.model.settings import Settings
+lazy from shallnot.judge.changes import compare
+lazy from shallnot.model.baseline import Comparison
 
 
 def judge(
     inventory: Inventory,
-    everything: Sequence[Results],
-    exits: Sequence[Exit] = (),
-    baseline: Baseline | None = None,
-    commit: str = "",
+    evidence: Evidence | None,
+    comparison: Comparison | None = None,
+    demands: Inventory | None = None,
 ) -> Report:
-    """The verdict on these results, with everything behind it."""
-    settings = inventory.settings
-    binding, ledger = Binding(inventory, everything), Ledger(settings, inventory.debt)
-    check_specs(inventory, ledger)
+    """Gives the verdict, with everything behind it. With no evidence, only specs and changes are judged.
+
+    The tests are held to `demands`, if that is given: the same tree as `inventory`, under stricter settings.
+    """
+    demands = demands or inventory
+    settings = demands.settings
+    ledger = Ledger(settings, demands.debt)
+    check_specs(demands, ledger)
+    rows: tuple[RequirementRow, ...] = ()
+    paid: frozenset[DebtEntry] = frozenset()
+    if evidence is None:
+        binding = Binding(evolve(demands, sources=()), Evidence())
+    else:
+        binding = Binding(demands, evidence)
+        rows = _check_tests(demands, evidence, binding, ledger)
+        paid = _check_debt(demands, ledger)
+    findings = ledger.findings
+    if settings.blocks(settings.severity_of(Category.UNTAGGED_TEST)):
+        findings += run.untagged_findings(settings, binding)
+    enforced = _is_enforced(findings, settings)
+    if comparison:
+        changes = compare(comparison, inventory, binding.unrun_tests())
+        # By the earlier config, so that a change cannot excuse itself.
+        enforced |= _is_enforced(changes, comparison.baseline.settings)
+        findings += changes
+
+    def hidden() -> Iterator[Finding]:
+        yield from (finding for finding in findings if finding.known_debt)
+        if _folds_untagged(settings):
+            yield from run.untagged_findings(settings, binding)
+
+    summary = _summary(rows, findings, binding, settings, len(paid))
+    report = Report(
+        inventory=demands,
+        results_files=tuple(binding.untagged),
+        summary=summary,
+        rows=rows,
+        shown=tuple(
+            sorted((finding for finding in findings if not finding.known_debt), key=Finding.sort_key)
+        ),
+        hidden=hidden,
+        advisory=not enforced and (settings.advisory or summary.blocking > 0),
+        exit_code=int(enforced),
+        paid=paid,
+    )
+    if comparison:
+        return evolve(report, since=comparison.name, not_compared=comparison.baseline.not_compared)
+    return report
+
+
+def _check_tests(
+    inventory: Inventory, evidence: Evidence, binding: Binding, ledger: Ledger
+) -> tuple[RequirementRow, ...]:
     rows = cover(inventory, binding, ledger)
     tags.check_defects(binding, ledger)
     tags.check_against_results(inventory, binding, ledger)
     tags.check_hollow(binding, ledger)
-    run.check_failures(inventory, everything, binding, ledger)
-    run.check_completeness(everything, exits, binding, ledger)
-    paid = _check_debt(inventory, ledger)
-
-    findings = ledger.findings
-    untagged = settings.severity_of(Category.UNTAGGED_TEST)
-    if settings.blocks(untagged):
-        findings += run.untagged_findings(settings, binding)
-    enforced = not settings.advisory and any(finding.blocking for finding in findings)
-    if baseline:
-        # By the earlier config, so that a change cannot excuse itself.
-        changes = compare(baseline, inventory, unrun_tests(rows))
-        enforced |= not baseline.pledges.settings.advisory and any(each.blocking for each in changes)
-        findings += changes
-    folds_untagged = untagged is not Severity.OFF and not settings.blocks(untagged)
-
-    def unfold() -> Iterable[Finding]:
-        yield from (finding for finding in findings if finding.known_debt)
-        yield from run.untagged_findings(settings, binding) if folds_untagged else ()
-
-    return Report(
-        inventory=inventory,
-        results_files=tuple(results.path for results in everything),
-        summary=_summary(rows, findings, binding, untagged if folds_untagged else None, len(paid)),
-        rows=rows,
-        prominent=tuple(sorted((each for each in findings if not each.known_debt), key=Finding.sort_key)),
-        unfold=unfold,
-        advisory=not enforced and (settings.advisory or any(finding.blocking for finding in findings)),
-        exit_code=int(enforced),
-        paid=paid,
-        commit=commit,
-        since=baseline.name if baseline else "",
-        not_compared=baseline.not_compared if baseline else (),
-    )
+    run.check_failures(inventory, evidence, binding, ledger)
+    run.check_completeness(evidence, binding, ledger)
+    return rows
 
 
 def _check_debt(inventory: Inventory, ledger: Ledger) -> frozenset[DebtEntry]:
     """Raises each entry that stands for nothing any more, and gives them."""
-    unjudged = {each.id for each in inventory.requirements} - inventory.focus if inventory.debt else set()
-    paid = [each for each in set(inventory.debt) - ledger.owed if each.requirement not in unjudged]
+    out_of_focus = {requirement.id for requirement in inventory.requirements} - inventory.focus
+    unused = set(inventory.debt) - ledger.debt_entries
+    paid = frozenset(entry for entry in unused if entry.requirement not in out_of_focus)
     for entry in paid:
-        subject = " ".join(filter(None, (entry.requirement, entry.test)))
-        message = f"the {entry.category} entry for {subject} no longer applies; `shallnot adopt` drops it"
-        location = Location(file=inventory.debt_file)
-        ledger.add(Category.DEBT_PAID, message, location, requirement_id=entry.requirement)
-    return frozenset(paid)
+        subject = f"{entry.requirement} {entry.test}".strip()
+        ledger.add(
+            Category.DEBT_PAID,
+            f"the {entry.category} entry for {subject} no longer applies",
+            Location(file=inventory.debt_file),
+            fix="`shallnot adopt` drops it",
+            requirement_id=entry.requirement,
+        )
+    return paid
+
+
+def _is_enforced(findings: Sequence[Finding], settings: Settings) -> bool:
+    return not settings.advisory and any(finding.blocking for finding in findings)
+
+
+def _folds_untagged(settings: Settings) -> bool:
+    severity = settings.severity_of(Category.UNTAGGED_TEST)
+    return severity is not Severity.OFF and not settings.blocks(severity)
 
 
 def _summary(
     rows: Sequence[RequirementRow],
     findings: Sequence[Finding],
     binding: Binding,
-    folded: Severity | None,
+    settings: Settings,
     paid: int,
 ) -> Summary:
     coverage = Counter(row.coverage for row in rows if row.in_focus)
     severities = Counter(finding.severity for finding in findings)
     untagged = sum(map(len, binding.untagged.values()))
-    if folded:
-        severities[folded] += untagged
+    folded = 0
+    if _folds_untagged(settings):
+        folded = untagged
+        severities[settings.severity_of(Category.UNTAGGED_TEST)] += folded
+    levels = Severity.ERROR, Severity.WARNING, Severity.INFO
     return Summary(
         known=len(rows),
         in_focus=coverage.total(),
@@ -97,9 +136,9 @@ def _summary(
         tests=binding.total,
         bound=binding.bound,
         untagged=untagged,
-        findings={each.value: severities[each] for each in (Severity.ERROR, Severity.WARNING, Severity.INFO)},
+        findings={level.value: severities[level] for level in levels},
         blocking=sum(finding.blocking for finding in findings),
-        folded_untagged=untagged if folded else 0,
+        folded_untagged=folded,
         debt_left=sum(finding.known_debt for finding in findings),
         debt_paid=paid,
     )

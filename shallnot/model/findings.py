@@ -3,7 +3,10 @@
 from enum import StrEnum
 from typing import Self
 
-from shallnot.model.base import Location, record
+from attrs import frozen
+
+from shallnot.model.base import Location
+from shallnot.model.sources import TestId
 
 
 class Severity(StrEnum):
@@ -24,16 +27,18 @@ _INFO, _WARNING, _ERROR = Severity.INFO, Severity.WARNING, Severity.ERROR
 
 
 class Category(StrEnum):
-    """A kind of finding: its name, default severity, meaning and mend."""
+    """A kind of finding: its name, default severity, meaning and fix."""
 
     severity: Severity
     meaning: str
-    mend: str
+    fix: str
 
-    def __new__(cls, name: str, severity: Severity, meaning: str, mend: str) -> Self:
+    def __new__(cls, name: str, severity: Severity, meaning: str, fix: str) -> Self:
         category = str.__new__(cls, name)
         category._value_ = name
-        category.severity, category.meaning, category.mend = severity, meaning, mend
+        category.severity = severity
+        category.meaning = meaning
+        category.fix = fix
         return category
 
     UNCOVERED_REQUIREMENT = (
@@ -191,50 +196,78 @@ CHANGES = frozenset(
 )
 
 
-@record
+@frozen(kw_only=True)
 class CitedTest:
-    """The test that a finding is about. One known from its source alone has no results file."""
+    """The test that a finding is about."""
 
+    #: As its result names it, or else its source.
     name: str
+    #: The class name of its result.
     classname: str = ""
+    #: Empty for a test that is known from its source alone.
     results_file: str = ""
+    #: None for a result whose source was not found.
+    id: TestId | None = None
 
 
-@record
+@frozen(kw_only=True)
 class Change:
-    """What stood before and what stands now. A side that does not exist is empty."""
+    """The two sides of a change."""
 
+    #: What stood before. Empty if there was nothing.
     before: str
+    #: What stands now. Empty if it is gone.
     after: str
 
 
-@record
+@frozen(kw_only=True, slots=False)
 class DebtEntry:
     """One finding that was there on the day of adoption."""
 
+    #: The category of that finding.
     category: Category
+    #: The ID of its requirement, if it has one.
     requirement: str = ""
     #: Of the requirement's reference and text, so that editing it voids the entry.
     digest: str = ""
+    #: The test that fails or is hollow, if the finding is about one.
     test: str = ""
 
 
-@record
+@frozen(kw_only=True)
 class Finding:
     """One thing that is wrong, where it is, and whether it blocks."""
 
+    #: What kind of thing is wrong.
     category: Category
+    #: As the settings give it.
     severity: Severity
+    #: Whether it makes the verdict a fail.
     blocking: bool
-    message: str
+    #: What is wrong.
+    problem: str
+    #: What to do about it, where there is more to say than its category's fix.
+    fix: str = ""
+    #: Where to look.
     location: Location
+    #: The requirement that it is about, if any.
     requirement_id: str = ""
+    #: The test that it is about, if any.
     test: CitedTest | None = None
+    #: The two sides, for a finding about a change.
     change: Change | None = None
     #: The entries that would make it known debt. Empty: it can never be debt.
-    owed: tuple[DebtEntry, ...] = ()
+    debt_entries: tuple[DebtEntry, ...] = ()
     #: Listed in the debt file, and so not blocking.
     known_debt: bool = False
 
+    @property
+    def message(self) -> str:
+        """The problem, and then the fix."""
+        if self.fix:
+            return f"{self.problem}; {self.fix}"
+        return self.problem
+
     def sort_key(self) -> tuple[str, int, str, str]:
+        """Orders findings by their place."""
         return self.location.file, self.location.line or 0, self.category, self.message

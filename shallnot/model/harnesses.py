@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any
 
-from shallnot.model.base import record
+from attrs import frozen
+
 from shallnot.model.setup import Project, Setup
 
 #: The timeout to install, in seconds. The hook's own deadline is shorter, so that it always answers.
@@ -21,20 +22,23 @@ class Moment(StrEnum):
     STOP = "stop"
 
 
-@record
+@frozen(kw_only=True)
 class HookCall:
     """One call of `shallnot hook`, as it arrived."""
 
+    #: The event that the command line names.
     moment: Moment
     #: The JSON object on standard input; empty if that could not be read.
     payload: Mapping[str, Any]
+    #: The hook's environment variables.
     environment: Mapping[str, str]
 
 
-@record
+@frozen(kw_only=True)
 class HookEvent:
     """A call in the kernel's terms. What the harness does not say stays empty."""
 
+    #: The ID of the session.
     conversation: str = ""
     #: Where the agent works. Empty: the hook's own working directory.
     directory: str = ""
@@ -50,7 +54,7 @@ class HookEvent:
     route: str = ""
 
 
-@record
+@frozen(kw_only=True)
 class HookAnswer:
     """What the hook has to say. With neither text, the turn just goes on or ends."""
 
@@ -60,13 +64,15 @@ class HookAnswer:
     notice: str = ""
 
 
-@record
+@frozen(kw_only=True)
 class Harness:
     """One harness. `shallnot hook NAME-EVENT` answers it."""
 
+    #: Unique among the installed harnesses.
     name: str
     #: The product's name, for people.
     title: str
+    #: Puts a call in the kernel's terms. A field that is missing or of the wrong type must read as empty.
     read_event: Callable[[HookCall], HookEvent]
     #: Standard output for an answer. The exit code is always 0.
     write_answer: Callable[[HookCall, HookAnswer], str]

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable
 from enum import StrEnum
 from functools import cached_property
 
-from shallnot.model.base import record, slotted_record
+from attrs import frozen
+
 from shallnot.model.findings import Category, DebtEntry, Finding, Severity
 from shallnot.model.inventory import Inventory
 from shallnot.model.results import Case, Outcome
+from shallnot.model.sources import SourceTest
 from shallnot.model.specs import Requirement
 
 
@@ -24,96 +26,130 @@ class Coverage(StrEnum):
     NON_TESTABLE = "non_testable"
 
 
-@slotted_record
+@frozen(kw_only=True)
 class BoundTest:
-    """A test that cites a requirement. One seen in the source alone has no results file."""
+    """A test that cites a requirement."""
 
+    #: Its result. For a test that gave none, this holds its name and `Outcome.NOT_RUN`.
     case: Case
+    #: Empty for a test that is known from its source alone.
     results_file: str = ""
-    #: The file and line of its tag, where known.
-    source_file: str = ""
+    #: None for a result whose source was not found.
+    source: SourceTest | None = None
+    #: The line of its tag, or 0.
     source_line: int = 0
     #: It cannot fail, so its pass covers nothing.
     hollow: bool = False
 
     @property
+    def source_file(self) -> str:
+        """The file of its source, or nothing."""
+        if self.source is None:
+            return ""
+        return self.source.file
+
+    @property
     def outcome(self) -> Outcome:
+        """How it ended."""
         return self.case.outcome
 
 
-@record
+@frozen(kw_only=True)
 class RequirementRow:
-    """A requirement and what was proved of it."""
+    """A requirement and what its tests showed."""
 
+    #: As its spec declares it.
     requirement: Requirement
+    #: Whether this run demands its coverage.
     in_focus: bool
+    #: What its tests add up to.
     coverage: Coverage
+    #: The tests that cite its present revision.
     tests: tuple[BoundTest, ...]
 
 
-@record
+@frozen(kw_only=True)
 class Summary:
-    """The totals. Coverage is counted over the requirements in focus."""
+    """The totals."""
 
+    #: The requirements in the specs.
     known: int
+    #: Those whose coverage this run demands.
     in_focus: int
-    #: By the value of each `Coverage`.
+    #: The requirements in focus, by the value of each `Coverage`.
     coverage: dict[str, int]
+    #: The cases in the results.
     tests: int
+    #: Those with a well-formed tag.
     bound: int
+    #: Those with no tag.
     untagged: int
     #: Findings by severity: `error`, `warning` and `info`.
     findings: dict[str, int]
+    #: The findings that make the verdict a fail.
     blocking: int
     #: Non-blocking `untagged_test` findings, which reports fold into one line.
     folded_untagged: int = 0
-    #: Findings that are known debt, which reports fold into one line, and debt entries that are paid.
+    #: Findings that are known debt, which reports fold into one line.
     debt_left: int = 0
+    #: Debt entries that no longer apply.
     debt_paid: int = 0
 
 
-@record
+@frozen(kw_only=True)
 class Report:
     """The judge's answer."""
 
+    #: What was judged.
     inventory: Inventory
+    #: The results files that were read.
     results_files: tuple[str, ...]
+    #: The totals.
     summary: Summary
+    #: A row for each requirement, in the order of the specs.
     rows: tuple[RequirementRow, ...]
-    #: In order, without those that reports fold.
-    prominent: tuple[Finding, ...]
-    #: Builds the folded findings. They can outnumber all the rest, and most runs never show them.
-    unfold: Callable[[], Iterable[Finding]]
+    #: The findings that a report lists by default, in order.
+    shown: tuple[Finding, ...]
+    #: Builds the others: known debt and untagged tests. They can be very many, and most runs never list them.
+    hidden: Callable[[], Iterable[Finding]]
     #: Blocking findings leave the exit code at 0.
     advisory: bool
+    #: 1 if the run is blocked, and otherwise 0.
     exit_code: int
     #: The debt entries that no longer apply.
     paid: frozenset[DebtEntry] = frozenset()
+    #: The label that `--commit` gave.
     commit: str = ""
-    #: The ref that was compared with, and the paths left out: outside the repository, or unreadable then.
+    #: The ref that was compared with.
     since: str = ""
+    #: The paths that this comparison left out: outside the repository, or unreadable at that ref.
     not_compared: tuple[str, ...] = ()
 
     @property
     def verdict(self) -> str:
-        return "fail" if self.summary.blocking else "pass"
+        """`pass` or `fail`."""
+        if self.summary.blocking:
+            return "fail"
+        return "pass"
 
     @property
     def untagged_severity(self) -> Severity:
+        """The severity of the findings that `Summary.folded_untagged` counts."""
         return self.inventory.settings.severity_of(Category.UNTAGGED_TEST)
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Every finding, in order."""
-        return tuple(sorted((*self.prominent, *self.unfold()), key=Finding.sort_key))
+        return tuple(sorted((*self.shown, *self.hidden()), key=Finding.sort_key))
 
 
-@record
+@frozen(kw_only=True)
 class View:
     """Where and how a report is shown."""
 
-    #: List the findings that are otherwise folded.
+    #: List the findings that are otherwise hidden.
     verbose: bool = False
+    #: The output is a terminal that takes colour codes.
     colour: bool = False
     #: The working directory as seen from the repository's root, for paths that must start there.
     folder_in_repository: str = "."
@@ -121,18 +157,23 @@ class View:
     repository: str = ""
 
     def path_in_repository(self, file: str) -> str:
-        """A file of the report, as code hosts name it: from the repository's root."""
-        if os.path.isabs(file):
-            return file.removeprefix(f"{self.repository}/") if self.repository else file
-        return posixpath.normpath(posixpath.join(self.folder_in_repository, file))
+        """Names a file of the report as code hosts do: from the repository's root."""
+        if not os.path.isabs(file):
+            return posixpath.normpath(posixpath.join(self.folder_in_repository, file))
+        if self.repository:
+            return file.removeprefix(f"{self.repository}/")
+        return file
 
 
-@record
+@frozen(kw_only=True)
 class Reporter:
-    """An output format, chosen with `--format NAME` or `--out NAME=PATH`."""
+    """An output format."""
 
+    #: What users write in `--format NAME` or `--out NAME=PATH`.
     name: str
     #: Gives the text whole or, if it can be long, in parts.
     render: Callable[[Report, View], str | Iterable[str]]
     #: Writes `shallnot list`, if the format has a form for that.
     render_list: Callable[[Inventory, View], str | Iterable[str]] | None = None
+    #: A regular expression for how its reports start. A run with no verdict removes an old report by it.
+    signature: bytes | None = None

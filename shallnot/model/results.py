@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import BinaryIO
 
-from shallnot.model.base import record, slotted_record
+from attrs import frozen
 
 #: A failure's message is cut to this many characters, so that memory does not grow with it.
 MAX_MESSAGE = 2000
@@ -23,10 +23,11 @@ class Outcome(StrEnum):
 FAILING = frozenset({Outcome.FAILED, Outcome.ERRORED})
 
 
-@record
+@frozen(kw_only=True)
 class Suite:
     """A group of cases, with what its header claims."""
 
+    #: As the runner wrote it.
     name: str = ""
     #: None where the header gives no number.
     claimed_tests: int | None = None
@@ -34,16 +35,21 @@ class Suite:
     properties: tuple[str, ...] = ()
 
 
-@slotted_record
+@frozen(kw_only=True)
 class Case:
     """One result of one test. Tags are read from its name, its class name and `verifies` properties."""
 
+    #: As the runner wrote it.
     name: str
+    #: Its class, module or package.
     classname: str = ""
+    #: The innermost suite that holds it.
     suite: Suite = Suite()
+    #: How it ended.
     outcome: Outcome
     #: Why it did not pass.
     message: str = ""
+    #: The name and value of each of its properties.
     properties: tuple[tuple[str, str], ...] = ()
     #: The source file, where the runner names it.
     file: str = ""
@@ -57,24 +63,30 @@ class Case:
     @property
     def label(self) -> str:
         """The name for people. Some runners repeat the name as the class name."""
-        return self.name if self.classname in ("", self.name) else f"{self.classname} › {self.name}"
+        if self.classname in ("", self.name):
+            return self.name
+        return f"{self.classname} › {self.name}"
 
 
-@record
+@frozen(kw_only=True)
 class SuiteError:
     """A failure that belongs to no case: a file that did not compile, a hook that threw."""
 
+    #: The name of the suite, file or package.
     suite: str
+    #: What the runner said.
     message: str
 
 
-@record
+@frozen(kw_only=True)
 class Results:
     """What one results file holds."""
 
     #: As reports name it.
     path: str
+    #: In the file's order.
     cases: tuple[Case, ...]
+    #: The failures outside any case.
     errors: tuple[SuiteError, ...] = ()
     #: A header counts failures, or says in another way that the run did not succeed.
     claims_failures: bool = False
@@ -82,10 +94,11 @@ class Results:
     producer: str = ""
 
 
-@record
+@frozen(kw_only=True)
 class ResultsReader:
     """A results format."""
 
+    #: Unique among the installed results readers.
     name: str
     #: The endings of the files that it is offered from a results folder.
     suffixes: tuple[str, ...]
@@ -95,12 +108,3 @@ class ResultsReader:
     read: Callable[[BinaryIO, str], Results | None]
     #: For `doctor`, given a file that `read` took: a line for each place where it departs from the format.
     explain: Callable[[BinaryIO, str], Iterable[str]] | None = None
-
-
-@record
-class Exit:
-    """How one test command ended, and the results files that it wrote."""
-
-    command: str
-    code: int
-    files: tuple[str, ...]

@@ -1,22 +1,38 @@
 """The plugin that knows one test runner."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from shallnot.model.base import record
+from attrs import frozen
+
 from shallnot.model.results import Results
+from shallnot.model.settings import Command
 from shallnot.model.setup import Project, RunnerSetup
-from shallnot.model.sources import Extractor
+from shallnot.model.sources import Extractor, TestId
 
 
-@record
+@frozen(kw_only=True)
 class Runner:
-    """What only one runner's adapter can know."""
+    """What only one runner's adapter can know. An ability that it leaves out falls back to the safe side."""
 
+    #: Unique among the installed runners.
     name: str
+    #: Reads the language of its tests.
     extractor: Extractor
     #: One line of source that tags a test, with `{ref}` where the reference goes.
     tag_form: str
-    #: How to run this project's tests, or None if it does not use this runner.
+    #: Says how to run this project's tests, or gives None if the project does not use this runner.
     detect: Callable[[Project], RunnerSetup | None] | None = None
     #: Gets every results file, and returns one that is not this runner's as it is.
     correct: Callable[[Results], Results] | None = None
+    #: Tells whether a test command starts this runner.
+    recognises: Callable[[Command, Project], bool] | None = None
+    #: Narrows such a command so that it runs at least these tests. With None, the command runs whole.
+    select: Callable[[Command, Sequence[TestId]], Command | None] | None = None
+
+
+@frozen(kw_only=True)
+class Package:
+    """An entry of `test_commands`, with the runner that it starts. With no runner, it always runs whole."""
+
+    command: Command
+    runner: Runner | None = None

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from shallnot.model.base import record
+from attrs import frozen
+
 from shallnot.model.settings import Command
 
 
 class Project(Protocol):
     """A read-only view of a project. Paths use `/` and start at its root."""
 
-    def is_file(self, path: str) -> bool: ...
+    def is_file(self, path: str) -> bool:
+        """Whether a file is there."""
 
-    def is_dir(self, path: str) -> bool: ...
+    def is_dir(self, path: str) -> bool:
+        """Whether a folder is there."""
 
     def read_text(self, path: str) -> str | None:
         """The file's text with `\\n` line ends, or None if it does not exist."""
@@ -21,10 +24,11 @@ class Project(Protocol):
         """The matching files, sorted, outside the folders that are excluded by default."""
 
 
-@record
+@frozen(kw_only=True)
 class Edit:
     """A change to one file. Several edits of a file are applied in turn."""
 
+    #: From the project's root.
     path: str
     #: A few words for the user, such as "the end-of-turn hook".
     purpose: str
@@ -33,20 +37,23 @@ class Edit:
     apply: Callable[[str | None], str]
 
 
-@record
+@frozen(kw_only=True)
 class Setup:
     """Edits to make, and the steps that only the user can take."""
 
+    #: `init` makes them all, or none.
     edits: tuple[Edit, ...] = ()
+    #: Whole sentences, which `init` prints.
     steps: tuple[str, ...] = ()
 
 
-@record
+@frozen(kw_only=True)
 class RunnerSetup(Setup):
     """How to run one project's tests as they stand."""
 
     #: Each with its own `results`. All paths start at the project's root.
     commands: tuple[Command, ...]
+    #: The folders that hold the tests.
     tests: tuple[str, ...]
     #: `.gitignore` lines for what the commands write.
     ignore: tuple[str, ...] = ()

@@ -1,20 +1,36 @@
-"""Tagged tests as their source shows them, and the plugins that find them."""
+"""Tests as their source shows them, and the plugins that find them."""
 
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 
-from shallnot.model.base import record
+from attrs import frozen
+
 from shallnot.model.results import Case
 
 #: Stands, in a title, for text that is only known at run time. It matches any text.
 HOLE = "\0"
 
 
-@record
-class Tag:
-    """What stands after `verifies`, unparsed (`REQ-1~1, REQ-2~1`), and its line."""
+@frozen(kw_only=True, slots=False)
+class TestId:
+    """Names one test in the source, tagged or not. All the cases of a parametrized test share it."""
 
+    # Its name starts with `Test`, so pytest would collect it from any test module that imports it.
+    __test__ = False
+
+    #: As reports name it.
+    file: str
+    #: The groups or classes around the test, and then its own title. A part may hold `HOLE`s.
+    path: tuple[str, ...]
+
+
+@frozen(kw_only=True, slots=False)
+class Tag:
+    """One `verifies` tag in the source."""
+
+    #: What stands after `verifies`, unparsed, such as `REQ-1~1, REQ-2~1`.
     text: str
+    #: The line on which that text stands.
     line: int
 
 
@@ -34,7 +50,7 @@ _MARK_RANKS = {mark: rank for rank, mark in enumerate(Mark)}
 
 
 def least_alive(*marks: Mark) -> Mark:
-    """The mark that stands where several apply."""
+    """Picks the mark that stands where several apply."""
     return max(marks, key=_MARK_RANKS.__getitem__)
 
 
@@ -48,10 +64,11 @@ class Flaw(Enum):
     UNREACHABLE = "never reaches its assertions"
 
 
-@record
+@frozen(kw_only=True, slots=False)
 class Body:
     """A function with no working assertion of its own. One that has or may have one is None instead."""
 
+    #: Why its own statements cannot fail.
     flaw: Flaw
     #: The bare names of what it calls, any of which may be a helper that asserts.
     calls: tuple[str, ...] = ()
@@ -59,10 +76,11 @@ class Body:
     checks: tuple[str, ...] = ()
 
 
-@record
+@frozen(kw_only=True, slots=False)
 class Helper:
     """A named function that tests may call."""
 
+    #: As it stands in the `calls` of its callers.
     name: str
     #: None: it asserts, or may.
     body: Body | None
@@ -70,35 +88,48 @@ class Helper:
     shared: bool = True
 
 
-#: A test's title, and the parts of its place: folders, then file, then classes. Two places agree when one
-#: ends with the other. Start a result's place with "" if its beginning tells nothing (an absolute path).
+#: What a result tells of its source: the test's title, and the parts of its place (folders, then file, then
+#: classes). Two places agree when one ends with the other. Start a result's place with "" if its beginning
+#: tells nothing, as with an absolute path.
 Identity = tuple[str, tuple[str, ...]]
 
 
-@record
+@frozen(kw_only=True, slots=False)
 class SourceTest:
-    """A test that carries a tag, its own or an enclosing group's."""
+    """A test as its source shows it."""
 
     #: For people.
     name: str
+    #: The path of the `SourceFile`.
     file: str
+    #: The line of its tag or, with none of its own, of its title.
     line: int
+    #: Its own tags, and those of the groups around it.
     tags: tuple[Tag, ...]
+    #: The `path` of its `TestId`, which is what `Runner.select` gets. Empty: the name alone.
+    path: tuple[str, ...] = ()
     #: What `Extractor.identify` gives for this test's results. It may hold `HOLE`s.
     title: str
     #: Tells namesakes apart: the test whose place ends most like the result's place wins.
     place: tuple[str, ...] = ()
     #: It also has a tag that is built at run time.
     dynamic: bool = False
+    #: Whether it runs.
     mark: Mark = Mark.LIVE
+    #: None if it asserts, or may.
     body: Body | None = None
     #: The reason in its `shallnot: no-assertion REASON` comment.
     waiver: str = ""
     #: What would mend it, should its tag reach no result.
     advice: str = ""
 
+    @property
+    def id(self) -> TestId:
+        """What tells it from every other test."""
+        return TestId(file=self.file, path=self.path or (self.name,))
 
-@record
+
+@frozen(kw_only=True)
 class SourceFile:
     """All that an extractor may depend on, since its answer is cached."""
 
@@ -106,16 +137,19 @@ class SourceFile:
     path: str
     #: Decoded, with `\n` line ends.
     text: str
+    #: Whether the tests without a tag are wanted too. An extractor that cannot find them may ignore this.
+    with_untagged: bool = False
 
 
-@record
+@frozen(kw_only=True)
 class Extractor:
-    """Reads the tagged tests of one language. Runners of the same language share one."""
+    """Reads the tests of one language. Runners of the same language share one."""
 
+    #: Unique among the installed extractors.
     name: str
     #: The endings of the file names that it reads. Empty: any file that no other extractor takes.
     suffixes: tuple[str, ...]
-    #: Gets only files that hold the word `verifies`. None passes the file on to the next extractor.
+    #: Finds the tagged tests in a file. None passes the file on to the next extractor.
     extract: Callable[[SourceFile], Iterable[SourceTest] | None]
     #: The identities that a result may have in the source, the likeliest first. An empty place fits any.
     identify: Callable[[Case], Iterable[Identity]]

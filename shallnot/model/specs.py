@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from enum import Enum, StrEnum
 from pathlib import PurePosixPath
 
-from shallnot.model.base import Location, record
+from attrs import frozen
+
+from shallnot.model.base import Location
 from shallnot.model.findings import Category
 from shallnot.model.setup import Project
 
@@ -16,16 +18,23 @@ class Status(StrEnum):
     NON_TESTABLE = "non_testable"
 
 
-@record
+@frozen(kw_only=True, slots=False)
 class Requirement:
     """One declared promise. Its texts have their white space folded."""
 
+    #: What a tag cites, with its scope if the layout gives one.
     id: str
+    #: Raised when the meaning changes.
     revision: int = 1
+    #: A short name, if it has one.
     title: str = ""
+    #: What the system shall do.
     statement: str
+    #: Whether it needs a test.
     status: Status = Status.ACTIVE
+    #: Why it needs none.
     justification: str = ""
+    #: Where it is declared.
     location: Location
     #: What else the item holds (sub-items, scenarios, tables). Changing it changes the requirement.
     details: str = ""
@@ -38,6 +47,7 @@ class Requirement:
 
     @property
     def ref(self) -> str:
+        """`ID~REVISION`."""
         return f"{self.id}~{self.revision}"
 
     @property
@@ -46,24 +56,29 @@ class Requirement:
         return " ".join(filter(None, (self.title, self.statement, self.details)))
 
 
-@record
+@frozen(kw_only=True)
 class SpecFault:
     """Something that looks like a requirement and was not read as one."""
 
+    #: What is wrong, and how to write it.
     message: str
+    #: Where it stands.
     location: Location
+    #: `MALFORMED_REQUIREMENT` if it is surely meant as one, and otherwise `UNREAD_REQUIREMENT`.
     category: Category = Category.MALFORMED_REQUIREMENT
 
 
-@record
+@frozen(kw_only=True)
 class Spec:
     """What was read from one file. A reader may subclass it to pass more on to its `combine`."""
 
+    #: In the file's order.
     requirements: tuple[Requirement, ...] = ()
+    #: What looks like a requirement and was not read as one.
     faults: tuple[SpecFault, ...] = ()
 
 
-@record
+@frozen(kw_only=True)
 class SpecFile:
     """All that a reader may depend on, since its answer is cached."""
 
@@ -87,12 +102,15 @@ class Claim(Enum):
     OTHER = "other"
 
 
-@record
+@frozen(kw_only=True)
 class SpecReader:
     """A spec format. It takes files by `suffixes`, or by `claim`, which comes first."""
 
+    #: Unique among the installed spec readers.
     name: str
+    #: Reads one file.
     read: Callable[[SpecFile], Spec]
+    #: The endings of the file names that it takes, in lower case.
     suffixes: tuple[str, ...] = ()
     #: Given an absolute path, and a project that answers for absolute paths. None: not this layout's.
     claim: Callable[[PurePosixPath, Project], Claim | None] | None = None

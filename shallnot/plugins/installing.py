@@ -33,4 +33,6 @@ def _origin() -> str:
     recorded = json.loads(distribution(PROJECT).read_text("direct_url.json") or "{}")
     if "vcs_info" in recorded:
         return f"git+{recorded['url']}@{recorded['vcs_info']['commit_id']}"
-    return str(recorded["url"]) if "dir_info" in recorded else "git+URL_OF_THE_SHALLNOT_REPOSITORY"
+    if "dir_info" in recorded:
+        return str(recorded["url"])
+    return "git+URL_OF_THE_SHALLNOT_REPOSITORY"

@@ -1,27 +1,29 @@
 """Finds plugins through entry points, and refuses a set that is broken or ambiguous."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
+from itertools import pairwise
 from operator import attrgetter
-from typing import TypeVar
 
 import pluggy
+from attrs import frozen
 
-from shallnot.model.base import NoVerdictError, record
+from shallnot.model.base import NoVerdictError
 from shallnot.model.harnesses import Harness
 from shallnot.model.report import Reporter
 from shallnot.model.results import ResultsReader
 from shallnot.model.runners import Runner
+from shallnot.model.sources import Extractor
 from shallnot.model.specs import SpecReader
+from shallnot.model.text import did_you_mean
 from shallnot.plugins import hookspecs
-from shallnot.plugins.installing import install_advice
-from shallnot.toolkit.text import did_you_mean
+lazy from shallnot.plugins.installing import install_advice
 
-_Named = TypeVar("_Named", SpecReader, Runner, ResultsReader, Harness, Reporter)
+type _Named = SpecReader | Runner | ResultsReader | Harness | Reporter
 
 
-@record
+@frozen(kw_only=True)
 class Plugins:
     """The records of the plugins that take part, each kind in name order."""
 
@@ -31,41 +33,54 @@ class Plugins:
     results_readers: tuple[ResultsReader, ...]
     harnesses: tuple[Harness, ...]
     reporters: tuple[Reporter, ...]
-    #: The name of the plugin that yielded each record, by the record's type and name.
-    providers: dict[tuple[type, str], str]
+    #: The plugin that yielded each record, by the record's type and name.
+    providers: dict[tuple[type, str], EntryPoint]
 
-    def provider_of(self, item: _Named) -> str:
+    def provider_of(self, item: _Named) -> EntryPoint:
         return self.providers[type(item), item.name]
+
+    @property
+    def extractors(self) -> list[Extractor]:
+        """Each once, though several runners may share it."""
+        return list({runner.extractor.name: runner.extractor for runner in self.runners}.values())
 
     @property
     def adapter_names(self) -> tuple[str, ...]:
         """The plugins that `plugins` may list: all but the built-ins and the harnesses."""
-        working = {plugin for (kind, _), plugin in self.providers.items() if kind is not Harness}
-        return tuple(each.name for each in self.entry_points if each.name in working and not is_builtin(each))
+        names = set()
+        for (kind, _), entry in self.providers.items():
+            if kind is not Harness and not is_builtin(entry):
+                names.add(entry.name)
+        return tuple(sorted(names))
 
 
 class Registry:
     """The installed plugins of one invocation."""
 
+    def __init__(self) -> None:
+        self._loaded: dict[tuple[EntryPoint, ...], Plugins] = {}
+
     @cached_property
     def installed(self) -> Sequence[EntryPoint]:
-        found: dict[str, EntryPoint] = {}
-        for entry in sorted(entry_points(group=hookspecs.PROJECT), key=attrgetter("name", "value")):
-            if (first := found.setdefault(entry.name, entry)) is not entry:
-                raise NoVerdictError(f"{describe(first)} and {describe(entry)} share a name; uninstall one")
-        return list(found.values())
+        return sorted(entry_points(group=hookspecs.PROJECT), key=attrgetter("name", "value"))
 
-    def load(self, wanted: Iterable[str] | None = None) -> Plugins:
-        """The built-ins and the `wanted` plugins, or with None every installed one."""
+    @property
+    def names(self) -> list[str]:
+        return [entry.name for entry in self.installed]
+
+    def load(self, wanted: Collection[str] | None = None) -> Plugins:
+        """Loads the built-ins and the `wanted` plugins, or with None every installed one."""
         if wanted is None:
-            return _load(self.installed)
-        names = [entry.name for entry in self.installed]
-        if missing := sorted(set(wanted).difference(names)):
+            wanted = self.names
+        if missing := sorted(set(wanted).difference(self.names)):
             raise NoVerdictError(
                 f"`plugins` lists what is not installed: {', '.join(missing)}"
-                f"{did_you_mean(missing[0], names)}\n{install_advice(missing)}"
+                f"{did_you_mean(missing[0], self.names)}\n{install_advice(missing)}"
             )
-        return _load([entry for entry in self.installed if is_builtin(entry) or entry.name in wanted])
+        entries = tuple(entry for entry in self.installed if is_builtin(entry) or entry.name in wanted)
+        if entries not in self._loaded:
+            self._loaded[entries] = _load(entries)
+        return self._loaded[entries]
 
 
 def is_builtin(entry: EntryPoint) -> bool:
@@ -73,35 +88,28 @@ def is_builtin(entry: EntryPoint) -> bool:
 
 
 def describe(entry: EntryPoint) -> str:
-    return f"plugin {entry.name} (from {entry.dist.name if entry.dist else entry.value})"
+    origin = entry.dist.name if entry.dist else entry.value
+    return f"plugin {entry.name} (from {origin})"
 
 
 def _load(entries: Sequence[EntryPoint]) -> Plugins:
-    manager = pluggy.PluginManager(hookspecs.PROJECT)
-    manager.add_hookspecs(hookspecs)
+    manager = _register(entries)
     by_name = {entry.name: entry for entry in entries}
-    for entry in entries:
-        try:
-            manager.register(entry.load(), name=entry.name)
-            manager.check_pending()
-        except (Exception, SystemExit) as error:
-            raise _broken(entry, error) from error
-    providers: dict[tuple[type, str], str] = {}
+    providers: dict[tuple[type, str], EntryPoint] = {}
 
-    def gather(hook: Callable[[], Iterable[_Named]], kind: type[_Named]) -> tuple[_Named, ...]:
+    def gather[Item: _Named](hook: Callable[[], Iterable[Item]], kind: type[Item]) -> tuple[Item, ...]:
         items = []
         # One implementation at a time, so that a fault names its distribution.
         for implementation in getattr(manager.hook, hook.__name__).get_hookimpls():
             entry = by_name[implementation.plugin_name]
             for item in _call(entry, implementation.function, kind):
                 if first := providers.get((kind, item.name)):
-                    both = f"{describe(by_name[first])} and {describe(entry)}"
-                    raise NoVerdictError(f"{both} both provide the {kind.__name__} {item.name}")
-                providers[kind, item.name] = entry.name
+                    raise _clash(first, entry, f"{kind.__name__} {item.name}")
+                providers[kind, item.name] = entry
                 items.append(item)
         return tuple(sorted(items, key=attrgetter("name")))
 
-    return Plugins(
+    plugins = Plugins(
         entry_points=tuple(entries),
         spec_readers=gather(hookspecs.shallnot_spec_readers, SpecReader),
         runners=gather(hookspecs.shallnot_runners, Runner),
@@ -110,16 +118,47 @@ def _load(entries: Sequence[EntryPoint]) -> Plugins:
         reporters=gather(hookspecs.shallnot_reporters, Reporter),
         providers=providers,
     )
+    _refuse_extractors_of_one_name(plugins)
+    return plugins
 
 
-def _call(entry: EntryPoint, hook: Callable[[], Iterable[_Named]], kind: type[_Named]) -> list[_Named]:
+def _register(entries: Sequence[EntryPoint]) -> pluggy.PluginManager:
+    for first, second in pairwise(entries):
+        if first.name == second.name:
+            raise NoVerdictError(f"{describe(first)} and {describe(second)} share a name; uninstall one")
+    manager = pluggy.PluginManager(hookspecs.PROJECT)
+    manager.add_hookspecs(hookspecs)
+    for entry in entries:
+        try:
+            manager.register(entry.load(), name=entry.name)
+            manager.check_pending()
+        except (Exception, SystemExit) as error:
+            raise _broken(entry, error) from error
+    return manager
+
+
+def _call[Item](entry: EntryPoint, hook: Callable[[], Iterable[Item]], kind: type[Item]) -> list[Item]:
     try:
         items = list(hook())
     except Exception as error:
         raise _broken(entry, error) from error
-    if strangers := [item for item in items if type(item) is not kind]:
-        raise _broken(entry, TypeError(f"yielded a {type(strangers[0]).__name__}, not a {kind.__name__}"))
+    for item in items:
+        if type(item) is not kind:
+            raise _broken(entry, TypeError(f"yielded a {type(item).__name__}, not a {kind.__name__}"))
     return items
+
+
+def _refuse_extractors_of_one_name(plugins: Plugins) -> None:
+    users: dict[str, Runner] = {}
+    for runner in plugins.runners:
+        name = runner.extractor.name
+        first = users.setdefault(name, runner)
+        if first.extractor != runner.extractor:
+            raise _clash(plugins.provider_of(first), plugins.provider_of(runner), f"Extractor {name}")
+
+
+def _clash(first: EntryPoint, second: EntryPoint, what: str) -> NoVerdictError:
+    return NoVerdictError(f"{describe(first)} and {describe(second)} both provide the {what}")
 
 
 def _broken(entry: EntryPoint, error: BaseException) -> NoVerdictError:

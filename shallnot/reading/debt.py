@@ -4,15 +4,14 @@ import json
 import posixpath
 from collections.abc import Iterable
 
-import attrs
+from attrs import asdict, field, frozen
 
-from shallnot.model.base import record
+from shallnot.files.text import decode
 from shallnot.model.findings import DebtEntry
 from shallnot.model.settings import DEBT_NAME, Settings
-from shallnot.reading.config import check_version
-from shallnot.reading.reader import Reader
-from shallnot.reading.tree import text_of
-from shallnot.toolkit.structuring import check, structure_file
+from shallnot.model.values import CHECK, check_version
+from shallnot.reading.context import ReadContext
+lazy from shallnot.files.structuring import structure_file
 
 _HEADER = """\
 # Known gaps, which do not block. Commit this file. `shallnot adopt` drops what is paid.
@@ -21,37 +20,45 @@ debt:
 """
 
 
-@record
+@frozen(kw_only=True)
 class DebtFile:
     """shallnot-debt.yaml as written."""
 
-    version: int = attrs.field(metadata=check(check_version))
+    version: int = field(metadata={CHECK: check_version})
     debt: tuple[DebtEntry, ...] = ()
 
 
 def debt_path(settings: Settings) -> str:
     """Beside the config. A run with no config has no debt."""
-    return settings.config and posixpath.join(posixpath.dirname(settings.config), DEBT_NAME)
+    if not settings.config:
+        return ""
+    return posixpath.join(posixpath.dirname(settings.config), DEBT_NAME)
 
 
-def read_debt(reader: Reader, settings: Settings) -> tuple[DebtEntry, ...]:
-    def read(path: str, content: bytes) -> tuple[DebtEntry, ...]:
-        return structure_file(text_of(content, path), path, DebtFile).debt
-
+def read_debt(context: ReadContext, settings: Settings) -> tuple[DebtEntry, ...]:
     path = debt_path(settings)
-    return reader.read_each("debt", [path], read)[0] if path and reader.tree.is_file(path) else ()
+    if not path or not context.tree.is_file(path):
+        return ()
+    [debt] = context.read_each("debt", [path], _parse_debt)
+    return debt
 
 
 def format_debt(entries: Iterable[DebtEntry]) -> str:
-    """One sorted line for each entry, so that branches which pay different debts merge."""
+    """Writes one sorted line for each entry, so that branches which pay different debts merge."""
     ordered = sorted(
-        set(entries), key=lambda each: (not each.requirement, each.requirement, each.category, each.test)
+        set(entries), key=lambda entry: (not entry.requirement, entry.requirement, entry.category, entry.test)
     )
-    return _HEADER + "".join(f"  - {{{_fields(entry)}}}\n" for entry in ordered)
+    return _HEADER + "".join(map(_line, ordered))
 
 
-def _fields(entry: DebtEntry) -> str:
-    # A JSON string is a YAML string too.
-    texts = {key: value for key, value in vars(entry).items() if value and key != "category"}
-    quoted = (f"{key}: {json.dumps(text, ensure_ascii=False)}" for key, text in texts.items())
-    return ", ".join((f"category: {entry.category}", *quoted))
+def _parse_debt(path: str, content: bytes) -> tuple[DebtEntry, ...]:
+    return structure_file(decode(content, path), path, DebtFile).debt
+
+
+def _line(entry: DebtEntry) -> str:
+    pairs = [f"category: {entry.category}"]
+    for key, text in asdict(entry).items():
+        if text and key != "category":
+            # A JSON string is a YAML string too.
+            pairs.append(f"{key}: {json.dumps(text, ensure_ascii=False)}")
+    return f"  - {{{', '.join(pairs)}}}\n"

@@ -1,41 +1,39 @@
-"""The one reading of what a project promises, for `check`, `list`, `--since` and the hook."""
+"""The one reading of what a project promises."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from shallnot.files.paths import distinct, expand
 from shallnot.model.base import NoVerdictError
 from shallnot.model.inventory import Inventory
 from shallnot.model.settings import CONFIG_NAME, Settings
-from shallnot.model.specs import Requirement, SpecReader
+from shallnot.model.specs import Requirement
+from shallnot.reading.context import ReadContext
 from shallnot.reading.debt import debt_path, read_debt
-from shallnot.reading.paths import distinct, expand
-from shallnot.reading.reader import Reader
 from shallnot.reading.sources import find_sources, read_sources
 from shallnot.reading.specs import find_specs, read_specs
 
 NO_REQUIREMENT = "the specs declare no requirement; write one, such as `- REQ-1~1: THE SYSTEM SHALL ...`"
 
 
-def read_inventory(reader: Reader, settings: Settings) -> Inventory:
+def read_inventory(context: ReadContext, settings: Settings) -> Inventory:
     """Reads whatever is there, and lists in `gaps` what is not. `require_whole` refuses those."""
-    tree = reader.tree
-    matches = {pattern: find_specs(reader, pattern) for pattern in (*settings.specs, *settings.focus)}
-    formats: dict[str, SpecReader] = {
-        path: each for found in matches.values() for path, each in found.items()
-    }
-    files = {path: formats[path] for path in distinct(tree, formats)}
-    specs = list(read_specs(reader, files, matches, settings.id_pattern))
-    declared = [requirement for spec in specs for requirement in spec.requirements]
+    tree = context.tree
+    matches = {pattern: find_specs(context, pattern) for pattern in (*settings.specs, *settings.focus)}
+    formats = {**found for found in matches.values()}
+    spec_files = {path: formats[path] for path in distinct(tree, formats)}
+    specs = list(read_specs(context, spec_files, matches, settings.id_pattern))
+    declared = [*spec.requirements for spec in specs]
     requirements, duplicates = _first_declarations(declared)
 
     focused = {tree.real(path) for pattern in settings.focus for path in matches[pattern]}
-    focus_files = [path for path in files if focused and tree.real(path) in focused]
-    focus, focus_gaps = _focus(declared, focus_files, settings)
+    focus_files = [path for path in spec_files if focused and tree.real(path) in focused]
+    focus = _focus(declared, set(focus_files), settings)
 
     roots = {pattern: expand(tree, pattern) for pattern in settings.tests}
-    test_roots = distinct(tree, (root for found in roots.values() for root in found))
-    not_tests = {*files, settings.config, debt_path(settings)}
-    sources = [path for path in find_sources(tree, test_roots, settings) if path not in not_tests]
+    test_roots = distinct(tree, [*found for found in roots.values()])
+    not_tests = {*spec_files, settings.config, debt_path(settings)}
+    source_files = [path for path in find_sources(tree, test_roots, settings) if path not in not_tests]
 
     gaps = [f"{pattern}: no spec file is there" for pattern, found in matches.items() if not found]
     gaps += [f"{pattern}: there is no such test root" for pattern, found in roots.items() if not found]
@@ -44,15 +42,16 @@ def read_inventory(reader: Reader, settings: Settings) -> Inventory:
         requirements=requirements,
         focus=focus,
         duplicates=duplicates,
-        faults=tuple(fault for spec in specs for fault in spec.faults),
-        sources=read_sources(reader, sources),
-        debt=read_debt(reader, settings),
+        faults=tuple(*spec.faults for spec in specs),
+        sources=read_sources(context, source_files),
+        debt=read_debt(context, settings),
         debt_file=debt_path(settings),
-        spec_files=tuple(files),
+        spec_files=tuple(spec_files),
         focus_files=tuple(focus_files),
         test_roots=tuple(test_roots),
-        plugins=reader.plugins.adapter_names,
-        gaps=tuple(gaps or (focus_gaps if requirements else [NO_REQUIREMENT])),
+        source_files=tuple(source_files),
+        plugins=context.plugins.adapter_names,
+        gaps=tuple(gaps or _gaps_in_focus(requirements, focus, settings)),
     )
 
 
@@ -62,13 +61,13 @@ def require_whole(inventory: Inventory) -> Inventory:
         raise NoVerdictError(
             f"no specs are given; pass --specs, or run `shallnot init` to write {CONFIG_NAME}"
         )
-    if inventory.gaps:
-        # With no requirement at all, what could not be read is likely the reason.
-        faults = () if inventory.requirements else inventory.faults[:10]
-        raise NoVerdictError(
-            "\n".join((*inventory.gaps, *(f"{each.location}: {each.message}" for each in faults)))
-        )
-    return inventory
+    if not inventory.gaps:
+        return inventory
+    causes = list(inventory.gaps)
+    if not inventory.requirements:
+        # What could not be read is likely the reason.
+        causes += [f"{fault.location}: {fault.message}" for fault in inventory.faults[:10]]
+    raise NoVerdictError("\n".join(causes))
 
 
 def _first_declarations(
@@ -76,25 +75,32 @@ def _first_declarations(
 ) -> tuple[tuple[Requirement, ...], tuple[Requirement, ...]]:
     first: dict[str, Requirement] = {}
     later = []
-    for requirement in sorted(declared, key=lambda each: (each.location.file, each.location.line or 0)):
-        if first.setdefault(requirement.id, requirement) is not requirement:
+    for requirement in sorted(declared, key=lambda item: (item.location.file, item.location.line or 0)):
+        if requirement.id in first:
             later.append(requirement)
+        else:
+            first[requirement.id] = requirement
     return tuple(first.values()), tuple(later)
 
 
-def _focus(
-    declared: Sequence[Requirement], files: Collection[str], settings: Settings
-) -> tuple[frozenset[str], list[str]]:
-    everything, in_files = not (settings.focus or settings.focus_ids), frozenset(files)
-    focus = {
-        each.id for each in declared if not each.optional and (everything or each.location.file in in_files)
-    }
-    gaps = []
+def _focus(declared: Sequence[Requirement], files: Collection[str], settings: Settings) -> frozenset[str]:
+    everything = not (settings.focus or settings.focus_ids)
+    focus = set()
+    for requirement in declared:
+        by_file = not requirement.optional and (everything or requirement.location.file in files)
+        if by_file or any(fnmatchcase(requirement.id, glob) for glob in settings.focus_ids):
+            focus.add(requirement.id)
+    return frozenset(focus)
+
+
+def _gaps_in_focus(
+    requirements: Sequence[Requirement], focus: Collection[str], settings: Settings
+) -> Iterator[str]:
+    if not requirements:
+        yield NO_REQUIREMENT
+        return
     for glob in settings.focus_ids:
-        named = {each.id for each in declared if fnmatchcase(each.id, glob)}
-        focus |= named
-        if not named:
-            gaps.append(f"the focus {glob} selects no requirement; `shallnot list` prints the IDs")
-    if not (focus or gaps):
-        gaps.append("the focus selects no requirement; name some with `focus` or `focus_ids`")
-    return frozenset(focus), gaps
+        if not any(fnmatchcase(name, glob) for name in focus):
+            yield f"the focus {glob} selects no requirement; `shallnot list` prints the IDs"
+    if not (focus or settings.focus_ids):
+        yield "the focus selects no requirement; name some with `focus` or `focus_ids`"

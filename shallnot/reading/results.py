@@ -1,90 +1,94 @@
 """Finds the results files, gives each to its reader, and lets the adapters correct it."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import BinaryIO
 
+from shallnot.files.paths import distinct, files_of
+from shallnot.files.tree import DiskTree, os_errors
 from shallnot.model.base import MAX_RESULTS_BYTES, NoVerdictError
-from shallnot.model.results import Results
-from shallnot.model.settings import Settings
-from shallnot.plugins.registry import Plugins
-from shallnot.reading.paths import distinct, files_of
-from shallnot.reading.tree import WorkingTree, os_errors
+from shallnot.model.results import Results, ResultsReader
+from shallnot.plugins.registry import Plugins, is_builtin
 
 _HEAD_BYTES = 4096
 
 
-def require_patterns(settings: Settings) -> None:
-    if not settings.all_results:
-        raise NoVerdictError(
-            "no results are given; set `results`, or pass --results with the runner's report"
-        )
+class ResultsFiles:
+    """The results on a disk, in the formats that the plugins know."""
 
+    def __init__(self, disk: DiskTree, plugins: Plugins) -> None:
+        self._disk = disk
+        self._plugins = plugins
 
-def read_existing(plugins: Plugins, settings: Settings) -> list[Results]:
-    """The results that are on disk now, whenever they were written."""
-    matches = {pattern: find_results(plugins, pattern) for pattern in settings.all_results}
-    return read_results(
-        plugins, matches, "no test results are there; run the tests first, or use `shallnot gate`"
-    )
+    def find(self, pattern: str) -> list[str]:
+        """The files that may be results: the one that the pattern names, or those with a reader's suffix."""
+        suffixes = tuple(*reader.suffixes for reader in self._plugins.results_readers)
+        found = files_of(self._disk, pattern)
+        return [path for path in found if path == pattern or path.lower().endswith(suffixes)]
 
+    def read_all(self, matches: Mapping[str, Sequence[str]], hint: str) -> tuple[Results, ...]:
+        """Reads the files that each pattern matched. A pattern with no results is refused, with `hint`."""
+        by_real_path = {}
+        for path in distinct(self._disk, [*found for found in matches.values()]):
+            if results := self.read(path, named=path in matches):
+                by_real_path[self._disk.real(path)] = results
+        causes = []
+        for pattern, paths in matches.items():
+            if by_real_path.keys().isdisjoint(map(self._disk.real, paths)):
+                causes.append(f"{pattern}: {hint}")
+        if causes:
+            raise NoVerdictError("\n".join(causes))
+        return tuple(by_real_path.values())
 
-def find_results(plugins: Plugins, pattern: str) -> list[str]:
-    """The files that may be results: the one that the pattern names, or those with a reader's suffix."""
-    suffixes = tuple(suffix for reader in plugins.results_readers for suffix in reader.suffixes)
-    found = files_of(WorkingTree(), pattern)
-    return [path for path in found if path == pattern or path.lower().endswith(suffixes)]
+    def read(self, path: str, *, named: bool) -> Results | None:
+        """One file's results, corrected. None for a file of another kind, unless the user named it."""
+        with os_errors(path), open(self._disk.on_disk(path), "rb") as file:
+            reading = self._choose_reader(file, path)
+        if reading is None:
+            if not named:
+                return None
+            formats = ", ".join(reader.name for reader in self._plugins.results_readers)
+            raise NoVerdictError(f"holds no test results in a format that is installed ({formats})", path)
+        _, results = reading
+        for runner in self._plugins.runners:
+            if runner.correct:
+                results = runner.correct(results)
+        return results
 
+    def explain(self, path: str) -> list[str]:
+        """Says where a file that could be read departs from its format."""
+        with os_errors(path), open(self._disk.on_disk(path), "rb") as file:
+            reading = self._choose_reader(file, path)
+            if reading is None or reading[0].explain is None:
+                return []
+            file.seek(0)
+            return list(reading[0].explain(file, path))
 
-def read_results(plugins: Plugins, matches: Mapping[str, Sequence[str]], hint: str) -> list[Results]:
-    """The results in the files that each pattern matched. A pattern with none is refused, with `hint`."""
-    tree = WorkingTree()
-    paths = distinct(tree, (path for found in matches.values() for path in found))
-    everything = [results for path in paths if (results := read_file(plugins, path, named=path in matches))]
-    _require_each(matches, {tree.real(results.path) for results in everything}, hint)
-    return everything
-
-
-def read_file(plugins: Plugins, path: str, *, named: bool) -> Results | None:
-    """One file's results, corrected. None for a file of another kind, unless the user named it."""
-    results = _read_raw(plugins, path)
-    if results is None and named:
-        formats = ", ".join(reader.name for reader in plugins.results_readers)
-        raise NoVerdictError(f"holds no test results in a format that is installed ({formats})", path)
-    for runner in plugins.runners:
-        if results and runner.correct:
-            results = runner.correct(results)
-    return results
-
-
-def explain_file(plugins: Plugins, path: str) -> list[str]:
-    """Where a file that could be read departs from its format."""
-    with os_errors(path), open(path, "rb") as file:
-        head = file.read(_HEAD_BYTES)
-        file.seek(0)
-        reader = next(each for each in plugins.results_readers if each.recognises(path, head))
-        return list(reader.explain(file, path)) if reader.explain else []
-
-
-def _read_raw(plugins: Plugins, path: str) -> Results | None:
-    with os_errors(path), open(path, "rb") as file:
-        if os.fstat(file.fileno()).st_size > MAX_RESULTS_BYTES:
-            raise NoVerdictError(f"larger than the limit of {MAX_RESULTS_BYTES // 2**30} GiB", path)
-        head = file.read(_HEAD_BYTES)
-        if len(head) < _HEAD_BYTES and not head.strip():
-            raise NoVerdictError(
-                "is empty, as a runner leaves it when it is interrupted; run the tests again", path, 1
-            )
-        for reader in plugins.results_readers:
-            if reader.recognises(path, head):
+    def _choose_reader(self, file: BinaryIO, path: str) -> tuple[ResultsReader, Results] | None:
+        """An adapter's reader goes ahead of a built-in one. Two adapters that both read it are refused."""
+        head = _read_head(file, path)
+        candidates = [reader for reader in self._plugins.results_readers if reader.recognises(path, head)]
+        builtin = [reader for reader in candidates if is_builtin(self._plugins.provider_of(reader))]
+        adapters = [reader for reader in candidates if reader not in builtin]
+        for rank in (adapters, builtin):
+            readings = []
+            for reader in rank:
                 file.seek(0)
                 if results := reader.read(file, path):
-                    return results
-    return None
+                    readings.append((reader, results))
+            if len(readings) > 1:
+                names = " and ".join(reader.name for reader, _ in readings)
+                raise NoVerdictError(f"both {names} would read it; keep one of them in `plugins`", path)
+            if readings:
+                return readings[0]
+        return None
 
 
-def _require_each(matches: Mapping[str, Sequence[str]], read: Collection[str], hint: str) -> None:
-    def has_results(paths: Iterable[str]) -> bool:
-        return any(os.path.realpath(path) in read for path in paths)
-
-    if empty := [pattern for pattern, paths in matches.items() if not has_results(paths)]:
-        raise NoVerdictError("\n".join(f"{pattern}: {hint}" for pattern in empty))
+def _read_head(file: BinaryIO, path: str) -> bytes:
+    if os.fstat(file.fileno()).st_size > MAX_RESULTS_BYTES:
+        raise NoVerdictError(f"larger than the limit of {MAX_RESULTS_BYTES // 2**30} GiB", path)
+    head = file.read(_HEAD_BYTES)
+    if len(head) < _HEAD_BYTES and not head.strip():
+        cause = "is empty, as a runner leaves it when it is interrupted; run the tests again"
+        raise NoVerdictError(cause, path, 1)
+    return head

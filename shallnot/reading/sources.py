@@ -1,18 +1,20 @@
 """Finds the test sources, and gives each to the extractor that claims it."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
-from shallnot.model.base import MAX_FILE_BYTES
+from shallnot.files.paths import matcher, prefix_of, walk
+from shallnot.files.text import decode_loosely, too_large
+from shallnot.files.tree import Tree, os_errors
+from shallnot.model.base import MAX_FILE_BYTES, NoVerdictError
+from shallnot.model.hollow import Hollowness
 from shallnot.model.inventory import Sources
 from shallnot.model.settings import DEFAULT_EXCLUDES, Settings
 from shallnot.model.sources import HOLE, Extractor, Helper, Helpers, SourceFile, SourceTest
-from shallnot.reading.paths import matcher, relative, walk
-from shallnot.reading.reader import Reader
-from shallnot.reading.tree import Tree, os_errors, too_large
-from shallnot.toolkit.hollow import Hollowness
-from shallnot.toolkit.text import decode
+from shallnot.reading.context import ReadContext
 
 # Prose, where a tag is nothing; reports and logs, which only repeat tags; and media.
 _NOT_SOURCE = (
@@ -21,6 +23,9 @@ _NOT_SOURCE = (
     *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".zip", ".gz", ".jar", ".pyc", ".class"),
 )
 _MENTIONS_TAG = rb"(?i)\[verifies[\s_]|verifies[\"']?[(,]\s*[\"']"
+
+#: The name of an extractor, and the tests that it found in one file.
+type _Extracted = tuple[str, tuple[SourceTest, ...]]
 
 
 def is_source(path: str) -> bool:
@@ -32,77 +37,102 @@ def find_sources(tree: Tree, roots: Sequence[str], settings: Settings) -> list[s
     skipped = DEFAULT_EXCLUDES if settings.default_excludes else ()
     found: set[str] = set()
     for root in roots:
-        files = list(filter(is_source, walk(tree, root, skipped)[0])) if tree.is_dir(root) else [root]
-        found.update(_without_excluded(files, root, settings) if settings.exclude else files)
+        files = [root]
+        if tree.is_dir(root):
+            files, _ = walk(tree, root, skipped)
+            files = list(filter(is_source, files))
+        if settings.exclude:
+            files = _without_excluded(tree, files, root, settings)
+        found.update(files)
     return sorted(found)
 
 
-def read_sources(reader: Reader, paths: Sequence[str]) -> tuple[Sources, ...]:
-    """The tagged tests in the files, by extractor."""
-    extractors = {runner.extractor.name: runner.extractor for runner in reader.plugins.runners}
-    # Those that know a file by its text come first, and those that take any file last.
-    ranked = sorted(extractors.values(), key=lambda each: (not each.signature, not each.suffixes, each.name))
+def read_sources(
+    context: ReadContext, paths: Sequence[str], *, with_untagged: bool = False
+) -> tuple[Sources, ...]:
+    """The tagged tests in the files, by extractor. `with_untagged` gives every test, and no helpers."""
+    extractors = sorted(context.plugins.extractors, key=_rank)
+    ranks = [list(peers) for _, peers in groupby(extractors, key=_rank)]
 
-    def read(path: str, content: bytes) -> tuple[str, tuple[SourceTest, ...]] | None:
-        text = _source_text(path, content)
-        if "erifies" in text or "ERIFIES" in text:
-            for extractor in ranked:
-                claims = (
-                    not extractor.suffixes or path.endswith(extractor.suffixes)
-                ) and extractor.signature in text
-                if claims and (tests := extractor.extract(SourceFile(path=path, text=text))) is not None:
-                    return extractor.name, tuple(tests)
+    def read(path: str, content: bytes) -> _Extracted | None:
+        text = _source_text(context.tree, path, content)
+        if with_untagged or "erifies" in text or "ERIFIES" in text:
+            return _extract(SourceFile(path=path, text=text, with_untagged=with_untagged), ranks)
         return None
 
-    tests: dict[str, list[SourceTest]] = defaultdict(list)
-    for reading in reader.read_each("sources", paths, read):
-        if reading:
-            tests[reading[0]] += reading[1]
-    return tuple(
-        Sources(
-            extractor=extractor,
-            tests=tuple(tests[extractor.name]),
-            helpers=_needed_helpers(reader, extractor, tests[extractor.name], paths),
-        )
-        for extractor in ranked
-        if tests[extractor.name]
-    )
+    shelf = "all-tests" if with_untagged else "tagged-tests"
+    tests_by_extractor: dict[str, list[SourceTest]] = defaultdict(list)
+    for name, file_tests in filter(None, context.read_each(shelf, paths, read)):
+        tests_by_extractor[name] += file_tests
+    everything = []
+    for extractor in extractors:
+        if tests := tests_by_extractor[extractor.name]:
+            helpers = {} if with_untagged else _needed_helpers(context, extractor, tests, paths)
+            everything.append(Sources(extractor=extractor, tests=tuple(tests), helpers=helpers))
+    return tuple(everything)
+
+
+def _rank(extractor: Extractor) -> tuple[bool, bool, bool]:
+    """Those that know a file by its text come first, then those that go by suffix, and the scan last."""
+    return not extractor.exact, not extractor.signature, not extractor.suffixes
+
+
+def _extract(file: SourceFile, ranks: Sequence[Sequence[Extractor]]) -> _Extracted | None:
+    """The file belongs to the first rank that finds tests in it, and two of one rank are refused."""
+    is_understood = False
+    for peers in ranks:
+        # The scan would take a comment for a test, in a file where a parser has seen none.
+        if is_understood and not peers[0].exact:
+            break
+        found = []
+        for extractor in peers:
+            fits = file.path.endswith(extractor.suffixes or "") and extractor.signature in file.text
+            if fits and (extracted := extractor.extract(file)) is not None:
+                is_understood = True
+                if tests := tuple(extracted):
+                    found.append((extractor.name, tests))
+        if len(found) > 1:
+            names = " and ".join(name for name, _ in found)
+            cause = f"the extractors {names} both find tests in it; keep one of their plugins in `plugins`"
+            raise NoVerdictError(cause, file.path)
+        if found:
+            return found[0]
+    return None
 
 
 def _needed_helpers(
-    reader: Reader, extractor: Extractor, tests: Sequence[SourceTest], paths: Sequence[str]
+    context: ReadContext, extractor: Extractor, tests: Sequence[SourceTest], paths: Sequence[str]
 ) -> Helpers:
     """Looks in the doubtful tests' own files first, and in every file only if a doubt remains."""
     in_doubt = [test for test in tests if test.body and test.body.calls]
     if not in_doubt:
         return {}
-    helpers = _read_helpers(reader, extractor, sorted({test.file for test in in_doubt}))
-    if not all(map(Hollowness(helpers, whole=False).asserts, in_doubt)):
-        return _read_helpers(reader, extractor, [path for path in paths if path.endswith(extractor.suffixes)])
-    return helpers
+    helpers = _read_helpers(context, extractor, sorted({test.file for test in in_doubt}))
+    if all(map(Hollowness(helpers, whole=False).asserts, in_doubt)):
+        return helpers
+    return _read_helpers(context, extractor, [path for path in paths if path.endswith(extractor.suffixes)])
 
 
-def _read_helpers(reader: Reader, extractor: Extractor, paths: Sequence[str]) -> Helpers:
+def _read_helpers(context: ReadContext, extractor: Extractor, paths: Sequence[str]) -> Helpers:
     def read(path: str, content: bytes) -> tuple[Helper, ...]:
-        file = SourceFile(path=path, text=_source_text(path, content))
-        return tuple(extractor.helpers(file)) if extractor.helpers else ()
+        if extractor.helpers is None:
+            return ()
+        return tuple(extractor.helpers(SourceFile(path=path, text=_source_text(context.tree, path, content))))
 
-    return dict(zip(paths, reader.read_each(f"helpers-{extractor.name}", paths, read), strict=True))
+    return dict(zip(paths, context.read_each(f"helpers-{extractor.name}", paths, read), strict=True))
 
 
-def _source_text(path: str, content: bytes) -> str:
+def _source_text(tree: Tree, path: str, content: bytes) -> str:
     if len(content) > MAX_FILE_BYTES:
-        _refuse_if_tagged(path)
+        _refuse_if_tagged(tree, path)
         return ""
     # A source's encoding is its compiler's business, and a stray byte cannot make a tag.
-    return decode(content, path, lossy=True).replace(HOLE, "\ufffd")
+    return decode_loosely(content).replace(HOLE, "\ufffd")
 
 
-def _refuse_if_tagged(path: str) -> None:
+def _refuse_if_tagged(tree: Tree, path: str) -> None:
     """Large fixtures may lie among the tests, but a tag in one must not be lost in silence."""
-    import re
-
-    with os_errors(path), open(path, "rb") as file:
+    with os_errors(path), open(tree.absolute(path), "rb") as file:
         overlap = b""
         while chunk := file.read(2**20):
             if re.search(_MENTIONS_TAG, overlap + chunk):
@@ -110,15 +140,18 @@ def _refuse_if_tagged(path: str) -> None:
             overlap = chunk[-64:]
 
 
-def _without_excluded(files: Iterable[str], root: str, settings: Settings) -> list[str]:
-    globs = [posixpath.normpath(pattern.replace("\\", "/")) for pattern in settings.exclude]
-    fits = matcher(
-        [*globs, *(f"{glob}/**" if "/" in glob else f"**/{glob}/**" for glob in globs)], anywhere=True
-    )
-    from_base, start = relative(root, settings.exclude_from), 0 if root == "." else len(root) + 1
+def _without_excluded(tree: Tree, files: Iterable[str], root: str, settings: Settings) -> list[str]:
+    globs = []
+    for pattern in settings.exclude:
+        glob = posixpath.normpath(pattern.replace("\\", "/"))
+        below_glob = f"{glob}/**" if "/" in glob else f"**/{glob}/**"
+        globs += [glob, below_glob]
+    fits = matcher(globs, anywhere=True)
+    root_from_base = tree.relative(root, settings.exclude_from)
+    prefix = prefix_of(root)
 
     def is_excluded(path: str) -> bool:
-        below_root = path[start:]
-        return fits(posixpath.normpath(f"{from_base}/{below_root}")) or fits(below_root) or fits(path)
+        below_root = path[len(prefix) :]
+        return fits(posixpath.normpath(f"{root_from_base}/{below_root}")) or fits(below_root) or fits(path)
 
     return [path for path in files if not is_excluded(path)]

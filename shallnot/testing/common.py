@@ -4,15 +4,16 @@ import contextlib
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
+from shallnot.files import store
+from shallnot.files.paths import ProjectView
+from shallnot.gate.workspace import Workspace, open_workspace
 from shallnot.model.base import NoVerdictError
-from shallnot.model.setup import Edit, Project
+from shallnot.model.setup import Edit
 from shallnot.plugins.registry import Registry
-from shallnot.reading import store
-from shallnot.reading.cache import Cache
-from shallnot.reading.reader import Reader
-from shallnot.reading.tree import WorkingTree
+
+_DAMAGED_COPIES = 40
 
 
 class _Named(Protocol):
@@ -20,29 +21,28 @@ class _Named(Protocol):
     def name(self) -> str: ...
 
 
-_Plugin = TypeVar("_Plugin", bound=_Named)
-
-
 def require(holds: object, promise: str) -> None:
     if not holds:
         raise AssertionError(promise)
 
 
-def find(installed: Iterable[_Plugin], name: str) -> _Plugin:
-    for each in installed:
-        if each.name == name:
-            return each
+def find[Item: _Named](installed: Iterable[Item], name: str) -> Item:
+    for item in installed:
+        if item.name == name:
+            return item
     raise AssertionError(f"no installed plugin yields {name}; check its `shallnot` entry point")
 
 
 @contextlib.contextmanager
-def scratch_project(files: Mapping[str, str]) -> Iterator[Reader]:
-    """Makes a folder with these files the working directory, and gives a reader with every plugin."""
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+def scratch_project(files: Mapping[str, str]) -> Iterator[Workspace]:
+    """Makes a folder with these files, and gives a workspace there with every plugin."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_workspace(folder, Registry(), cached=False) as workspace,
+    ):
         for path, text in files.items():
-            Path(path).parent.mkdir(parents=True, exist_ok=True)
-            Path(path).write_bytes(text.encode())
-        yield Reader(tree=WorkingTree(), plugins=Registry().load(), cache=Cache(None))
+            _write(workspace, path, text)
+        yield workspace
 
 
 def check_reading(read: Callable[[str], object], text: str) -> None:
@@ -53,25 +53,25 @@ def check_reading(read: Callable[[str], object], text: str) -> None:
         store.thaw(store.freeze(first)) == first,
         "a reading must be made of records, so that it can be cached",
     )
-    step = len(text) // 40 + 1
-    for damaged in (
-        *(text[:at] for at in range(0, len(text), step)),
-        *(text[at:] for at in range(0, len(text), step)),
-    ):
-        try:
-            read(damaged)
-        except NoVerdictError:
-            continue
-        except Exception as error:
-            raise AssertionError(
-                f"a damaged text must give a reading or NoVerdictError: {damaged!r}"
-            ) from error
+    for cut in range(0, len(text), len(text) // _DAMAGED_COPIES + 1):
+        for damaged in (text[:cut], text[cut:]):
+            try:
+                read(damaged)
+            except NoVerdictError:
+                continue
+            except Exception as error:
+                promise = f"a damaged text must give a reading or NoVerdictError: {damaged!r}"
+                raise AssertionError(promise) from error
 
 
-def apply_edits(edits: Iterable[Edit], project: Project) -> None:
-    """Makes the edits in the working directory."""
+def apply_edits(edits: Iterable[Edit], workspace: Workspace) -> None:
     for edit in edits:
-        text = edit.apply(project.read_text(edit.path))
+        text = edit.apply(ProjectView(workspace.tree).read_text(edit.path))
         require(edit.apply(text) == text, f"the edit of {edit.path} must leave its own output as it is")
-        Path(edit.path).parent.mkdir(parents=True, exist_ok=True)
-        Path(edit.path).write_bytes(text.encode())
+        _write(workspace, edit.path, text)
+
+
+def _write(workspace: Workspace, path: str, text: str) -> None:
+    file = Path(workspace.tree.on_disk(path))
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(text.encode())

@@ -3,18 +3,20 @@
 import os
 from collections.abc import Mapping
 
-from shallnot.judge.verdict import judge
-from shallnot.model.base import evolve
+from attrs import evolve
+
+from shallnot.files.paths import ProjectView
+from shallnot.gate.pipeline import run_gate
+from shallnot.gate.plan import ReadResults
+from shallnot.gate.workspace import Workspace
 from shallnot.model.results import Case, Outcome, Results
 from shallnot.model.runners import Runner
 from shallnot.model.settings import Settings
 from shallnot.model.sources import SourceFile
-from shallnot.plugins.registry import Registry
-from shallnot.reading.inventory import read_inventory
-from shallnot.reading.paths import Folder
-from shallnot.reading.results import explain_file, read_file
+from shallnot.model.tags import ids_cited_by
 from shallnot.testing.common import apply_edits, check_reading, find, require, scratch_project
-from shallnot.toolkit.pledges import references_of
+
+_SPEC = "conformance.md"
 
 
 def check_runner(
@@ -24,42 +26,32 @@ def check_runner(
 
     `coverage` is the state that each ID must then have, such as `{"REQ-1": "covered"}`, at revision 1.
     """
-    results_path = os.path.abspath(results)
-    check_results_file(results_path)
+    check_results_file(results)
     spec = "".join(f"- {identifier}: It SHALL work.\n" for identifier in coverage)
-    with scratch_project({**sources, "conformance.md": spec}) as reader:
-        runner = find(reader.plugins.runners, name)
+    with scratch_project({**sources, _SPEC: spec}) as workspace:
+        runner = find(workspace.plugins.runners, name)
         require("{ref}" in runner.tag_form, "`tag_form` must hold {ref}")
         for path, text in sources.items():
             if path.endswith(runner.extractor.suffixes or ""):
                 _check_extractor(runner, SourceFile(path=path, text=text))
-        inventory = read_inventory(reader, Settings(specs=("conformance.md",), tests=(".",)))
-        require(
-            any(each.extractor == runner.extractor for each in inventory.sources),
-            "its extractor found no test",
-        )
-        report = judge(inventory, list(filter(None, [read_file(reader.plugins, results_path, named=True)])))
-        found = {row.requirement.id: row.coverage.value for row in report.rows}
-        require(found == coverage, f"the coverage is {found}")
-        strays = [test.case.label for row in report.rows for test in row.tests if not test.source_file]
-        require(not strays, f"`identify` must lead from each result to its source, and does not for {strays}")
-        _check_setup(runner, Folder(reader.tree))
+        _check_join(runner, workspace, os.path.abspath(results), coverage)
+        _check_setup(runner, workspace)
     foreign = Results(path="other.xml", cases=(Case(name="a", outcome=Outcome.PASSED, time="0"),))
-    require(
-        not runner.correct or runner.correct(foreign) == foreign, "`correct` must leave others' results alone"
-    )
-    with scratch_project({}) as reader:
-        require(
-            not (runner.detect and runner.detect(Folder(reader.tree))),
-            "`detect` must pass over an empty project",
-        )
+    if runner.correct:
+        require(runner.correct(foreign) == foreign, "`correct` must leave others' results alone")
+    if runner.detect:
+        with scratch_project({}) as workspace:
+            require(
+                not runner.detect(ProjectView(workspace.tree)), "`detect` must pass over an empty project"
+            )
 
 
 def check_results_file(path: str | os.PathLike[str]) -> None:
     """The file can be read, and keeps to its format: for JUnit XML, to shallnot's XSD."""
-    plugins = Registry().load()
-    read_file(plugins, os.fspath(path), named=True)
-    departures = explain_file(plugins, os.fspath(path))
+    absolute = os.path.abspath(path)
+    with scratch_project({}) as workspace:
+        workspace.results_files.read(absolute, named=True)
+        departures = workspace.results_files.explain(absolute)
     require(not departures, "\n".join(departures))
 
 
@@ -72,15 +64,30 @@ def _check_extractor(runner: Runner, file: SourceFile) -> None:
     for test in runner.extractor.extract(file) or ():
         require(test.file == file.path, "a test's `file` must be the path that it was given")
         for tag in test.tags:
-            on_line = "".join(lines[tag.line - 1 : tag.line])
-            written = "verifies" in on_line or any(each in on_line for each, _ in references_of(test))
-            require(written, f"{file.path}:{tag.line} is not the line of the tag {tag.text}")
+            line = "".join(lines[tag.line - 1 : tag.line])
+            is_written = any(word in line for word in ("verifies", *ids_cited_by(test)))
+            require(is_written, f"{file.path}:{tag.line} is not the line of the tag {tag.text}")
 
 
-def _check_setup(runner: Runner, project: Folder) -> None:
-    if setup := runner.detect and runner.detect(project):
-        require(
-            setup.commands and all(each.results for each in setup.commands),
-            "each command must name its results",
-        )
-        apply_edits(setup.edits, project)
+def _check_join(runner: Runner, workspace: Workspace, results: str, coverage: Mapping[str, str]) -> None:
+    workspace = workspace.with_settings(Settings(specs=(_SPEC,), tests=(".",)))
+    extractors = [sources.extractor for sources in workspace.inventory.sources]
+    require(runner.extractor in extractors, "its extractor found no test")
+    report = run_gate(workspace, lambda _: [ReadResults(patterns=(results,))]).report
+    found = {row.requirement.id: row.coverage.value for row in report.rows}
+    require(found == coverage, f"the coverage is {found}")
+    strays = [test.case.label for row in report.rows for test in row.tests if not test.source]
+    require(not strays, f"`identify` must lead from each result to its source, and does not for {strays}")
+
+
+def _check_setup(runner: Runner, workspace: Workspace) -> None:
+    project = ProjectView(workspace.tree)
+    setup = runner.detect and runner.detect(project)
+    if not setup:
+        return
+    require(setup.commands, "`detect` must give a command")
+    for command in setup.commands:
+        require(command.results, "each command must name its results")
+        if runner.recognises:
+            require(runner.recognises(command, project), "`recognises` must take the commands of `detect`")
+    apply_edits(setup.edits, workspace)

@@ -44,7 +44,7 @@ def test_each_link_leads_somewhere(page):
 
 
 def test_the_table_of_findings_is_the_declared_one():
-    rows = "".join(f"| `{each}` | {each.severity} | {each.meaning} | {each.mend} |\n" for each in Category)
+    rows = "".join(f"| `{each}` | {each.severity} | {each.meaning} | {each.fix} |\n" for each in Category)
     assert rows in text_of(REPOSITORY / "docs/findings.md")
 
 

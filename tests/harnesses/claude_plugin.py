@@ -3,7 +3,7 @@
 import json
 
 from shallnot import __version__
-from shallnot.equipping.instructions import skills
+from shallnot.init.instructions import skills
 from shallnot.plugins.registry import Registry
 from shallnot_claude import HOOKS
 from tests.support.project import REPOSITORY

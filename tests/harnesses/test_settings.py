@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from shallnot.api import NOT_INSTALLED, NoVerdictError
+from shallnot.api import NoVerdictError
+from shallnot.api.harnesses import NOT_INSTALLED
 from tests.harnesses.support import NAMES, Files, commands, equipped, harness
 
 THEIRS = {"type": "command", "command": "make lint"}

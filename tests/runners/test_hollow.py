@@ -3,8 +3,8 @@
 import pytest
 
 from shallnot.api import SourceFile
+from shallnot.model.hollow import Hollowness
 from shallnot.plugins.registry import Registry
-from shallnot.toolkit.hollow import Hollowness
 
 pytestmark = pytest.mark.verifies("HOLLOW-1~1")
 

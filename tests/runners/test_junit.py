@@ -2,8 +2,8 @@
 
 import pytest
 
-from shallnot.reading.paths import Folder
-from shallnot.reading.tree import WorkingTree
+from shallnot.files.paths import ProjectView
+from shallnot.files.tree import DiskTree
 from shallnot_junit.detection import detect
 from tests.support.runners import JAVA, equipped, prepare
 
@@ -87,7 +87,7 @@ def parent(name, version):
 
 
 def detected(project, files):
-    return detect(Folder(WorkingTree(), str(project.write(files).root)))
+    return detect(ProjectView(DiskTree(), str(project.write(files).root)))
 
 
 @pytest.mark.verifies("INIT-2~1")

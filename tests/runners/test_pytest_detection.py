@@ -1,8 +1,8 @@
 import pytest
 
 from shallnot.api import NoVerdictError
-from shallnot.reading.paths import Folder
-from shallnot.reading.tree import WorkingTree
+from shallnot.files.paths import ProjectView
+from shallnot.files.tree import DiskTree
 from shallnot_pytest.conftest_block import carrier_edit
 from shallnot_pytest.detection import detect
 
@@ -12,7 +12,7 @@ OPTIONS = "-m pytest -q --junitxml=.shallnot/results/pytest.xml"
 
 
 def detected(project, files):
-    return detect(Folder(WorkingTree(), str(project.write(files).root)))
+    return detect(ProjectView(DiskTree(), str(project.write(files).root)))
 
 
 @pytest.mark.verifies("PYTEST-1~1")

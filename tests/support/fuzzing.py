@@ -10,10 +10,10 @@ from pathlib import PurePosixPath
 
 from shallnot.api import NoVerdictError, SourceFile, SpecFile
 from shallnot.commands.console import describe_error
+from shallnot.files.text import decode
 from shallnot.model.settings import DEFAULT_ID_PATTERN
 from shallnot.plugins.registry import Registry
 from shallnot.reading.config import parse_settings
-from shallnot.toolkit.text import decode
 from tests.support.runners import LANGUAGES
 
 SPLINTERS = [

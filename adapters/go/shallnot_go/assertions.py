@@ -4,16 +4,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from shallnot.api import (
-    Body,
+from shallnot.api import Body, Helper, SourceFile, evolve
+from shallnot.api.runners import (
     Chain,
     Dialect,
-    Helper,
     Role,
-    SourceFile,
     SyntaxNode,
     descendants,
-    evolve,
     is_statement,
     sounds_asserting,
     sounds_checking,
@@ -44,7 +41,12 @@ class Assertions:
             *re.findall(r"[(,]\s*(\w+) \*?testing\.(?:TB|[TBF])\b", file.text),
         }
         self._panic_fails, self._package = panic_fails, posixpath.dirname(file.path)
-        self.dialect = Dialect(link=link, role=self._role)
+        self.dialect = Dialect(
+            link=link,
+            role=self._role,
+            block_types=("block", "statement_list"),
+            subtest_types=("func_literal",),
+        )
         self._common = self.dialect.syntax()
         self._syntax = evolve(self._common, role=self._node_role, callee=self._callee)
 

@@ -3,7 +3,8 @@
 import posixpath
 import shlex
 
-from shallnot.api import WORK_FOLDER, Command, Project, RunnerSetup, outermost, own_files, results_file
+from shallnot.api import Command, Project, RunnerSetup
+from shallnot.api.runners import WORK_FOLDER, outermost, own_files, results_file
 
 
 def detect(project: Project) -> RunnerSetup | None:

@@ -3,7 +3,8 @@
 import tree_sitter_go
 from tree_sitter import Language, Parser
 
-from shallnot.api import Link, SourceFile, SyntaxNode, code_in, source_of
+from shallnot.api import SourceFile
+from shallnot.api.runners import Link, SyntaxNode, code_in, source_of
 
 _PARSER = Parser(Language(tree_sitter_go.language()))
 

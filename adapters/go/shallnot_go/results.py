@@ -35,7 +35,7 @@ def read(file: BinaryIO, path: str) -> Results:
         if line[:1] == "{":
             try:
                 event = decode(line)
-            except (msgspec.DecodeError, RecursionError):
+            except msgspec.DecodeError, RecursionError:
                 cause = "is no event of `go test -json`; if the file was cut short, run the tests again"
                 raise NoVerdictError(cause, path, number) from None
             stream.add(event)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, fold, late
+from shallnot.api import Case, Extractor, Identity, late
+from shallnot.api.runners import fold
 
 SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 TAG_FORM = 'test("... [verifies {ref}]", () => { ... })'

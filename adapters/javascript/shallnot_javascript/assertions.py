@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from shallnot.api import (
-    Body,
+from shallnot.api import Body, Flaw, Helper, SourceFile
+from shallnot.api.runners import (
     Chain,
     Dialect,
-    Flaw,
-    Helper,
     Role,
-    SourceFile,
     SyntaxNode,
     is_statement,
     sounds_asserting,

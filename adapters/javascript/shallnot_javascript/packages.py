@@ -6,17 +6,9 @@ import shlex
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from shallnot.api import (
-    WORK_FOLDER,
-    Command,
-    JsonText,
-    Project,
-    RunnerSetup,
-    outermost,
-    own_files,
-    results_file,
-    roots_holding,
-)
+from shallnot.api import Command, Project, RunnerSetup
+from shallnot.api.harnesses import JsonText
+from shallnot.api.runners import WORK_FOLDER, outermost, own_files, results_file, roots_holding
 from shallnot_javascript import SUFFIXES
 
 _LOCK_FILES = {

@@ -4,7 +4,8 @@ from functools import cache
 
 from tree_sitter import Language, Parser
 
-from shallnot.api import Link, SourceFile, SyntaxNode, code_in, source_of
+from shallnot.api import SourceFile
+from shallnot.api.runners import Link, SyntaxNode, code_in, source_of
 
 FUNCTIONS = frozenset(
     {

@@ -35,7 +35,7 @@ def read(file: BinaryIO, path: str) -> Results:
         raise NoVerdictError(cause, path, error.lineno) from None
     except RecursionError:
         raise too_deep(path) from None
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except AttributeError, LookupError, TypeError, ValueError:
         raise NoVerdictError("is not what `jest --json` writes; run the tests again", path) from None
 
 

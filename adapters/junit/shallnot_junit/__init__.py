@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Results, Runner, Suite, evolve, fold, hookimpl, late
+from shallnot.api import Case, Extractor, Identity, Results, Runner, Suite, evolve, hookimpl, late
+from shallnot.api.runners import fold
 
 
 def identify(case: Case) -> Iterator[Identity]:

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from shallnot.api import (
-    Body,
+from shallnot.api import Body, Helper, SourceFile
+from shallnot.api.runners import (
     Chain,
     Dialect,
-    Helper,
     Role,
-    SourceFile,
     SyntaxNode,
     descendants,
     is_statement,
@@ -40,7 +38,12 @@ def _role(node: SyntaxNode, chain: Chain) -> Role | None:
     return Role.CHECK if sounds_checking(names[-1]) and is_statement(node) else None
 
 
-DIALECT = Dialect(link=link, role=_role, swallows=lambda clause: bool(_CATCHES_FAILURE.match(clause.text)))
+DIALECT = Dialect(
+    link=link,
+    role=_role,
+    block_types=("block", "lambda_literal"),
+    swallows=lambda clause: bool(_CATCHES_FAILURE.match(clause.text)),
+)
 _SYNTAX = DIALECT.syntax()
 
 

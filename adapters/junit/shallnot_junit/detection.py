@@ -4,7 +4,8 @@ import os
 import posixpath
 from collections.abc import Iterator
 
-from shallnot.api import Command, Project, RunnerSetup, outermost, own_files
+from shallnot.api import Command, Project, RunnerSetup
+from shallnot.api.runners import outermost, own_files
 from shallnot_junit.pom import surefire_setup
 
 _GRADLE_FILES = "**/{settings,build}.gradle{,.kts}"

@@ -24,9 +24,9 @@ class _Element(NamedTuple):
     start: int
     end: int
     text: str
-    children: list["_Element"]
+    children: list[_Element]
 
-    def child(self, name: str) -> "_Element | None":
+    def child(self, name: str) -> _Element | None:
         return next((each for each in self.children if each.name == name), None)
 
     def value(self, name: str) -> str:

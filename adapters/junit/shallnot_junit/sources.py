@@ -4,18 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shallnot.api import (
-    HOLE,
+from shallnot.api import HOLE, Mark, SourceFile, SourceTest, Tag, evolve
+from shallnot.api.runners import (
     Chain,
-    Mark,
-    SourceFile,
-    SourceTest,
     SyntaxNode,
-    Tag,
     Waivers,
     code_in,
     descendants,
-    evolve,
     fold,
     has_dynamic_tag,
     least_alive,

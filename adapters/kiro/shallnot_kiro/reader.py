@@ -3,19 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from shallnot.api import (
+from shallnot.api import Category, Location, Spec, SpecFault, SpecFile, evolve
+from shallnot.api.specs import (
     Block,
     BlockKind,
-    Category,
     Doubt,
     Head,
-    Location,
     Part,
-    Spec,
-    SpecFault,
-    SpecFile,
     declared_by_id,
-    evolve,
     fold,
     read_markdown,
     scope_name,

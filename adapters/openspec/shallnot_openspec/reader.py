@@ -3,21 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from shallnot.api import (
-    Block,
-    BlockKind,
-    Doubt,
-    Head,
-    Part,
-    Requirement,
-    Spec,
-    SpecFile,
-    evolve,
-    fold,
-    read_markdown,
-    record,
-    scope_name,
-)
+from attrs import frozen
+
+from shallnot.api import Requirement, Spec, SpecFile, evolve
+from shallnot.api.specs import Block, BlockKind, Doubt, Head, Part, fold, read_markdown, scope_name
 from shallnot_openspec import SPEC_PATH
 
 _HEADING = re.compile(r"(?i)requirement\s*[:：]\s*(.+)")
@@ -26,7 +15,7 @@ _FIELD = re.compile(r"(?i)\s*(revision|id)\s*:\s*(\S+)\s*")
 _RENAME = re.compile(r"(?im)^\s*(FROM|TO):\s*`?#*\s*Requirement:\s*(.+?)`?\s*$")
 
 
-@record
+@frozen(kw_only=True)
 class OpenSpec(Spec):
     """One file. OpenSpec knows a requirement by its name, which is its title here."""
 

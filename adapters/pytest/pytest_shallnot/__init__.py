@@ -38,7 +38,7 @@ class ShallnotMarkers:
 
 
 @pytest.hookimpl(specname="pytest_configure")
-def pytest_configure_shallnot(config: "pytest.Config") -> None:
+def pytest_configure_shallnot(config: pytest.Config) -> None:
     if not config.pluginmanager.has_plugin("shallnot-markers"):
         config.addinivalue_line("markers", "verifies(*refs): requirements it verifies")
         config.pluginmanager.register(ShallnotMarkers(), "shallnot-markers")

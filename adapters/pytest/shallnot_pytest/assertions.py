@@ -4,13 +4,10 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from shallnot.api import (
-    Body,
-    Flaw,
-    Helper,
+from shallnot.api import Body, Flaw, Helper, evolve
+from shallnot.api.runners import (
     Role,
     Syntax,
-    evolve,
     may_be_helper,
     raises_failure,
     sounds_asserting,

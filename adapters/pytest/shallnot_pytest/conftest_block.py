@@ -44,5 +44,5 @@ def _meaning(block: str) -> list[str] | None:
     """The block's definitions. Its imports are left out, as a linter may merge them with the file's own."""
     try:
         return [ast.dump(each) for each in ast.parse(block).body if not isinstance(each, ast.Import)]
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return None

@@ -8,17 +8,8 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
-from shallnot.api import (
-    TEST_FOLDERS,
-    WORK_FOLDER,
-    Command,
-    Project,
-    RunnerSetup,
-    outermost,
-    own_files,
-    results_file,
-    roots_holding,
-)
+from shallnot.api import Command, Project, RunnerSetup
+from shallnot.api.runners import TEST_FOLDERS, WORK_FOLDER, outermost, own_files, results_file, roots_holding
 from shallnot_pytest.conftest_block import BEGIN, carrier_edit
 from shallnot_pytest.environment import (
     LOCK_FILES,

@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Iterable, Iterator, Mapping
 
-from shallnot.api import HOLE, Mark, Tag, has_dynamic_tag, least_alive, tags_in
+from shallnot.api import HOLE, Mark, Tag
+from shallnot.api.runners import has_dynamic_tag, least_alive, tags_in
 
 _MOST_INDIRECTIONS = 10
 
@@ -14,7 +15,7 @@ Names = Mapping[str, ast.expr]
 class Marks:
     """Gathers the marks that apply to a test or a group of them."""
 
-    def __init__(self, names: Names, inherited: "Marks | None" = None) -> None:
+    def __init__(self, names: Names, inherited: Marks | None = None) -> None:
         self.names = names
         self.tags: list[Tag] = list(inherited.tags) if inherited else []
         self.dynamic: bool = inherited.dynamic if inherited else False

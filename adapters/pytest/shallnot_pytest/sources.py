@@ -6,7 +6,8 @@ import tokenize
 import warnings
 from collections.abc import Iterable, Iterator
 
-from shallnot.api import Helper, Mark, SourceFile, SourceTest, Waivers, supports_tests
+from shallnot.api import Helper, Mark, SourceFile, SourceTest
+from shallnot.api.runners import Waivers, supports_tests
 from shallnot_pytest.assertions import Function, body_of, helpers_in
 from shallnot_pytest.marks import Marks, last_name
 
@@ -31,7 +32,7 @@ def parse(file: SourceFile) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(file.text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return None
 
 

@@ -3,18 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from shallnot.api import (
-    Category,
-    Location,
-    Requirement,
-    Spec,
-    SpecFault,
-    SpecFile,
-    either_pattern,
-    evolve,
-    read_markdown,
-    scope_name,
-)
+from shallnot.api import Category, Location, Requirement, Spec, SpecFault, SpecFile, evolve
+from shallnot.api.specs import either_pattern, read_markdown, scope_name
 
 _OWN_ID = r"(?:N?FR|SC)-[A-Za-z]*[0-9][\w.-]*"
 _UNFINISHED = re.compile(

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import Harness, HookFile, Moment, Setup, command_entry, flat_answer, hookimpl, read_event
+from shallnot.api import Harness, Moment, Setup, hookimpl
+from shallnot.api.harnesses import HookFile, command_entry, flat_answer, read_event
 
 
 def entry(moment: Moment) -> dict[str, object]:

@@ -3,15 +3,12 @@
 import json
 from collections.abc import Iterator
 
-from shallnot.api import (
+from shallnot.api import Harness, Moment, Setup, hookimpl
+from shallnot.api.harnesses import (
     HARNESS_TIMEOUT,
     NOT_INSTALLED,
-    Harness,
     HookFile,
-    Moment,
-    Setup,
     hook_line,
-    hookimpl,
     portable_answer,
     read_event,
 )

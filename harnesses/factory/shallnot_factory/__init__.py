@@ -3,17 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from shallnot.api import (
-    Harness,
-    HookFile,
-    Project,
-    Setup,
-    command_entry,
-    evolve,
-    flat_answer,
-    hookimpl,
-    read_event,
-)
+from shallnot.api import Harness, Project, Setup, evolve, hookimpl
+from shallnot.api.harnesses import HookFile, command_entry, flat_answer, read_event
 
 SETTINGS = HookFile(path=".factory/settings.json", entry=partial(command_entry, "factory"), comments=True)
 HOOKS = evolve(SETTINGS, path=".factory/hooks.json", under=())

@@ -2,17 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import (
-    HARNESS_TIMEOUT,
-    Edit,
-    Harness,
-    HookFile,
-    Moment,
-    Setup,
-    flat_answer,
-    hookimpl,
-    read_event,
-)
+from shallnot.api import Edit, Harness, Moment, Setup, hookimpl
+from shallnot.api.harnesses import HARNESS_TIMEOUT, HookFile, flat_answer, read_event
 
 
 def entry(moment: Moment) -> dict[str, object]:

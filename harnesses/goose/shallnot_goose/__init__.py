@@ -2,22 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import (
-    Edit,
-    Harness,
-    HookAnswer,
-    HookCall,
-    HookEvent,
-    HookFile,
-    JsonText,
-    Moment,
-    Setup,
-    command_entry,
-    evolve,
-    flat_answer,
-    hookimpl,
-    read_event,
-)
+from shallnot.api import Edit, Harness, HookAnswer, HookCall, HookEvent, Moment, Setup, evolve, hookimpl
+from shallnot.api.harnesses import HookFile, JsonText, command_entry, flat_answer, read_event
 
 PLUGIN = ".agents/plugins/shallnot"
 MANIFEST = f"{PLUGIN}/plugin.json"

@@ -3,17 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from shallnot.api import (
-    Edit,
-    Harness,
-    Moment,
-    NoVerdictError,
-    Project,
-    Setup,
-    flat_answer,
-    hookimpl,
-    read_event,
-)
+from shallnot.api import Edit, Harness, Moment, NoVerdictError, Project, Setup, hookimpl
+from shallnot.api.harnesses import flat_answer, read_event
 
 PATH = ".opencode/plugins/shallnot.js"
 STEP = (

@@ -2,20 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import (
-    HARNESS_TIMEOUT,
-    Harness,
-    HookCall,
-    HookEvent,
-    HookFile,
-    Moment,
-    Setup,
-    command_entry,
-    evolve,
-    flat_answer,
-    hookimpl,
-    read_event,
-)
+from shallnot.api import Harness, HookCall, HookEvent, Moment, Setup, evolve, hookimpl
+from shallnot.api.harnesses import HARNESS_TIMEOUT, HookFile, command_entry, flat_answer, read_event
 
 
 def entry(moment: Moment) -> dict[str, object]:

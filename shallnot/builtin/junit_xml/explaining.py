@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 import xmlschema
 
-from shallnot.api import shorten
+from shallnot.api.reporters import shorten
 from shallnot.builtin.junit_xml.cleaning import clean_chunks
 
 _STATUS_KEYS = ("status", "result")

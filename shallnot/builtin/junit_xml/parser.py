@@ -41,7 +41,7 @@ class _OpenCase:
 
     __slots__ = ("attributes", "depth", "flaky", "message", "outcome", "outer", "properties")
 
-    def __init__(self, attributes: dict[str, str], depth: int, outer: "_OpenCase | None") -> None:
+    def __init__(self, attributes: dict[str, str], depth: int, outer: _OpenCase | None) -> None:
         self.attributes, self.depth, self.outer = attributes, depth, outer
         self.outcome, self.message, self.flaky = _PASSED, "", False
         self.properties: tuple[tuple[str, str], ...] = ()

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import CHANGES, Finding, Report, Severity, View, printable
+from shallnot.api import CHANGES, Finding, Report, Severity, View
+from shallnot.api.reporters import printable
 from shallnot.builtin.reporters.wording import explanation, shown_findings, urgency
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from shallnot.api import CHANGES, Change, Coverage, Finding, Report, RequirementRow, View, printable, shorten
+from shallnot.api import CHANGES, Change, Coverage, Finding, Report, RequirementRow, View
+from shallnot.api.reporters import printable, shorten
 from shallnot.builtin.reporters.wording import (
     NOTHING,
     STATES,

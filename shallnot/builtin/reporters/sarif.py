@@ -36,8 +36,8 @@ def _rule(category: Category) -> Json:
         "id": category,
         "name": category.title().replace("_", ""),
         "shortDescription": {"text": category.meaning},
-        "fullDescription": {"text": f"{category.meaning} {category.mend}"},
-        "help": {"text": category.mend},
+        "fullDescription": {"text": f"{category.meaning} {category.fix}"},
+        "help": {"text": category.fix},
         "defaultConfiguration": {"level": _LEVELS[category.severity]},
     }
 

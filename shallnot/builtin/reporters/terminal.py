@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from shallnot.api import Finding, Inventory, Report, RequirementRow, Status, View, printable
+from shallnot.api import Finding, Inventory, Report, RequirementRow, Status, View
+from shallnot.api.reporters import printable
 from shallnot.builtin.reporters.wording import (
     explanation,
     folded,

@@ -4,18 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from operator import eq
 
-from shallnot.api import (
-    BoundTest,
-    Change,
-    Coverage,
-    Finding,
-    Outcome,
-    Report,
-    Severity,
-    View,
-    plural,
-    printable,
-)
+from shallnot.api import BoundTest, Change, Coverage, Finding, Outcome, Report, Severity, View
+from shallnot.api.reporters import plural, printable
 
 #: Each coverage state as a sentence spells it.
 STATES = {state.value: state.replace("not_", "not ").replace("_", "-") for state in Coverage}
@@ -25,7 +15,7 @@ UNFOLD = "(--verbose lists them)"
 
 
 def shown_findings(report: Report, view: View) -> Sequence[Finding]:
-    return report.findings if view.verbose else report.prominent
+    return report.findings if view.verbose else report.shown
 
 
 def level_of(finding: Finding) -> str:
@@ -94,4 +84,4 @@ def difference(change: Change) -> tuple[str, str, str, str]:
 
 
 def _common(one: list[str], other: list[str]) -> int:
-    return sum(takewhile(bool, map(eq, one, other)))
+    return sum(takewhile(bool, map(eq, one, other, strict=False)))

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
-
-from shallnot.api import record
+from attrs import frozen
 
 #: What every test is made to cite.
 REFERENCE = "REQ-1~1"
 
 
-@record
+@frozen(kw_only=True)
 class PublicSuite:
     """The tests in one release of a registry package."""
 
@@ -22,7 +21,7 @@ class PublicSuite:
     held_out: bool = False
 
 
-@record
+@frozen(kw_only=True)
 class Language:
     suites: tuple[PublicSuite, ...]
     #: Fills an empty folder with the suite's files, through its registry's own client.

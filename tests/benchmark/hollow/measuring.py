@@ -1,24 +1,23 @@
 """Reads a suite as `shallnot check` would, once as it is and once without its assertions."""
 
-import contextlib
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from shallnot.api import HOLE, Mark, fold, printable, record
-from shallnot.plugins.registry import Registry
-from shallnot.reading.cache import open_cache
-from shallnot.reading.reader import Reader
+from attrs import frozen
+
+from shallnot.api import HOLE, Mark, printable
+from shallnot.api.runners import fold
+from shallnot.model.hollow import Hollowness
 from shallnot.reading.sources import read_sources
-from shallnot.toolkit.hollow import Hollowness
+from shallnot.testing.common import scratch_project
 from tests.benchmark.hollow.language import REFERENCE, Language
 
 _TAG = re.compile(rf"\[verifies[ _]{REFERENCE}\]")
 
 
-@record
+@frozen(kw_only=True)
 class Measurement:
     """Each test goes by `file › name`, and is shown with its line and why it was called hollow."""
 
@@ -57,12 +56,8 @@ def measure(language: Language, folder: Path, true_alarms: Collection[str]) -> M
 
 def _verdicts(files: Mapping[str, str]) -> dict[str, tuple[int, str | None]]:
     """The line of each test that runs, and why it is hollow if it is."""
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        for path, text in files.items():
-            Path(path).parent.mkdir(parents=True, exist_ok=True)
-            Path(path).write_text(text, encoding="utf-8")
-        with open_cache(enabled=False) as (cache, tree):
-            everything = read_sources(Reader(tree=tree, plugins=Registry().load(), cache=cache), list(files))
+    with scratch_project(files) as workspace:
+        everything = read_sources(workspace.context, list(files))
     verdicts, seen = {}, Counter()
     for sources in everything:
         hollowness = Hollowness(sources.helpers)

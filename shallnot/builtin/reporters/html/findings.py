@@ -33,7 +33,7 @@ class Findings:
         yield (
             f'<details class="group"{opened}><summary>{badge(level_of(worst))} <b>{category}</b> '
             f"<small>{len(group)}</small> "
-            f"<span>{_prose(category.meaning)} {_prose(category.mend)}</span></summary>"
+            f"<span>{_prose(category.meaning)} {_prose(category.fix)}</span></summary>"
         )
         yield from batches(self._item(finding, level_of(worst)) for finding in group)
         yield "</details>\n"

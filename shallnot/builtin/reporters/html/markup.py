@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import islice
 
-from shallnot.api import printable
+from shallnot.api.reporters import printable
 
 _BATCH = 50
 

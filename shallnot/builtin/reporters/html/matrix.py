@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from shallnot.api import CHANGES, BoundTest, Coverage, Finding, RequirementRow, plural
+from shallnot.api import CHANGES, BoundTest, Coverage, Finding, RequirementRow
+from shallnot.api.reporters import plural
 from shallnot.builtin.reporters.html.findings import before_and_after
 from shallnot.builtin.reporters.html.markup import badge, batches, text
 from shallnot.builtin.reporters.wording import STATES, level_of, outcome_of

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from shallnot.api import CHANGES, Finding, Report, RequirementRow, View, __version__, plural
+from shallnot.api import CHANGES, Finding, Report, RequirementRow, View, __version__
+from shallnot.api.reporters import plural
 from shallnot.builtin.reporters.html.findings import Findings
 from shallnot.builtin.reporters.html.markup import text
 from shallnot.builtin.reporters.html.matrix import matrix
@@ -17,7 +18,7 @@ def render(report: Report, view: View) -> Iterator[str]:
     style, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", "page.js"))
     shown = shown_findings(report, view)
     # Known debt is not listed, but an open requirement must still say why it does not block.
-    owed = [each for each in report.unfold() if each.known_debt] if report.summary.debt_left else []
+    owed = [each for each in report.hidden() if each.known_debt] if report.summary.debt_left else []
     every = shown if view.verbose else (*shown, *owed)
     findings = Findings(report.rows)
     yield _head(report, style, script)
@@ -51,7 +52,7 @@ def _allowed(source: str) -> str:
 
 def _verdict(report: Report) -> str:
     blocking = report.summary.blocking
-    changes = sum(each.category in CHANGES for each in report.prominent)
+    changes = sum(each.category in CHANGES for each in report.shown)
     remarks = [
         plural(blocking, "blocking finding") if blocking else "Nothing blocks",
         changes and f"{plural(changes, 'change')} to review",

@@ -1,0 +1,172 @@
+"""What plugins import: the records that they trade with the kernel, and the helpers that the manual shows.
+
+The modules below this one hold all the helpers for one kind of plugin: `runners`, `specs`, `harnesses` and
+`reporters`. A helper loads when a plugin first imports it.
+"""
+
+from attrs import evolve
+
+from shallnot import __version__
+from shallnot.model.base import MAX_NESTING, Location, NoVerdictError, too_deep
+from shallnot.model.findings import CHANGES, Category, Change, CitedTest, DebtEntry, Finding, Severity
+from shallnot.model.harnesses import Harness, HookAnswer, HookCall, HookEvent, Moment
+from shallnot.model.inventory import Inventory, Sources
+from shallnot.model.report import BoundTest, Coverage, Report, Reporter, RequirementRow, Summary, View
+from shallnot.model.results import (
+    FAILING,
+    MAX_MESSAGE,
+    Case,
+    Outcome,
+    Results,
+    ResultsReader,
+    Suite,
+    SuiteError,
+)
+from shallnot.model.runners import Runner
+from shallnot.model.settings import Command, Settings
+from shallnot.model.setup import Edit, Project, RunnerSetup, Setup
+from shallnot.model.sources import (
+    HOLE,
+    Body,
+    Extractor,
+    Flaw,
+    Helper,
+    Identity,
+    Mark,
+    SourceFile,
+    SourceTest,
+    Tag,
+    TestId,
+)
+from shallnot.model.specs import Claim, Requirement, Spec, SpecFault, SpecFile, SpecReader, Status
+from shallnot.plugins.hookspecs import hookimpl
+lazy from shallnot.api.harnesses import HookFile, JsonText, command_entry, flat_answer, read_event
+lazy from shallnot.api.loading import late
+lazy from shallnot.api.reporters import printable
+lazy from shallnot.api.runners import (
+    Chain,
+    Dialect,
+    Link,
+    Role,
+    Syntax,
+    Waivers,
+    has_dynamic_tag,
+    outermost,
+    own_files,
+    results_file,
+    roots_holding,
+    survey,
+    table_tests,
+    tags_in,
+    weigh,
+)
+lazy from shallnot.api.specs import (
+    Block,
+    BlockKind,
+    Doubt,
+    Head,
+    Part,
+    ShapeError,
+    YamlDocument,
+    load_yaml,
+    read_markdown,
+    scope_name,
+    structure,
+)
+
+__all__ = [
+    "CHANGES",
+    "FAILING",
+    "HOLE",
+    "MAX_MESSAGE",
+    "MAX_NESTING",
+    "Block",
+    "BlockKind",
+    "Body",
+    "BoundTest",
+    "Case",
+    "Category",
+    "Chain",
+    "Change",
+    "CitedTest",
+    "Claim",
+    "Command",
+    "Coverage",
+    "DebtEntry",
+    "Dialect",
+    "Doubt",
+    "Edit",
+    "Extractor",
+    "Finding",
+    "Flaw",
+    "Harness",
+    "Head",
+    "Helper",
+    "HookAnswer",
+    "HookCall",
+    "HookEvent",
+    "HookFile",
+    "Identity",
+    "Inventory",
+    "JsonText",
+    "Link",
+    "Location",
+    "Mark",
+    "Moment",
+    "NoVerdictError",
+    "Outcome",
+    "Part",
+    "Project",
+    "Report",
+    "Reporter",
+    "Requirement",
+    "RequirementRow",
+    "Results",
+    "ResultsReader",
+    "Role",
+    "Runner",
+    "RunnerSetup",
+    "Settings",
+    "Setup",
+    "Severity",
+    "ShapeError",
+    "SourceFile",
+    "SourceTest",
+    "Sources",
+    "Spec",
+    "SpecFault",
+    "SpecFile",
+    "SpecReader",
+    "Status",
+    "Suite",
+    "SuiteError",
+    "Summary",
+    "Syntax",
+    "Tag",
+    "TestId",
+    "View",
+    "Waivers",
+    "YamlDocument",
+    "__version__",
+    "command_entry",
+    "evolve",
+    "flat_answer",
+    "has_dynamic_tag",
+    "hookimpl",
+    "late",
+    "load_yaml",
+    "outermost",
+    "own_files",
+    "printable",
+    "read_event",
+    "read_markdown",
+    "results_file",
+    "roots_holding",
+    "scope_name",
+    "structure",
+    "survey",
+    "table_tests",
+    "tags_in",
+    "too_deep",
+    "weigh",
+]

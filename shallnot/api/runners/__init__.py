@@ -1,0 +1,73 @@
+"""Helpers for runner adapters: tags, hollow tests, tree-sitter's trees, detection and test commands."""
+
+from shallnot.model.settings import WORK_FOLDER
+from shallnot.model.sources import least_alive
+from shallnot.model.tags import has_dynamic_tag, tags_in
+from shallnot.model.text import fold
+lazy from shallnot.api.runners.assertions import (
+    may_be_helper,
+    raises_failure,
+    sounds_asserting,
+    sounds_checking,
+    supports_tests,
+    weigh,
+)
+lazy from shallnot.api.runners.command_lines import CommandLine, path_from, split_command
+lazy from shallnot.api.runners.detection import (
+    TEST_FOLDERS,
+    outermost,
+    own_files,
+    results_file,
+    roots_holding,
+)
+lazy from shallnot.api.runners.dialects import Chain, Dialect, Link
+lazy from shallnot.api.runners.strings import tagged_strings, text_value
+lazy from shallnot.api.runners.surveying import Role, Syntax, survey
+lazy from shallnot.api.runners.syntax_trees import (
+    SyntaxNode,
+    code_in,
+    descendants,
+    is_statement,
+    line_of,
+    source_of,
+)
+lazy from shallnot.api.runners.tables import table_tests
+lazy from shallnot.api.runners.waivers import Waivers
+
+__all__ = [
+    "TEST_FOLDERS",
+    "WORK_FOLDER",
+    "Chain",
+    "CommandLine",
+    "Dialect",
+    "Link",
+    "Role",
+    "Syntax",
+    "SyntaxNode",
+    "Waivers",
+    "code_in",
+    "descendants",
+    "fold",
+    "has_dynamic_tag",
+    "is_statement",
+    "least_alive",
+    "line_of",
+    "may_be_helper",
+    "outermost",
+    "own_files",
+    "path_from",
+    "raises_failure",
+    "results_file",
+    "roots_holding",
+    "sounds_asserting",
+    "sounds_checking",
+    "source_of",
+    "split_command",
+    "supports_tests",
+    "survey",
+    "table_tests",
+    "tagged_strings",
+    "tags_in",
+    "text_value",
+    "weigh",
+]

@@ -1,0 +1,97 @@
+"""A Markdown file as a flat list of blocks. These are named tuples, as a large spec has a million."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+# What is left of the inline markup in `Block.marked`. The source is cleared of these characters first.
+EMPHASIS, END_EMPHASIS, STRUCK, CROSS_LINK, REVISION, END_REVISION = "\x01\x02\x03\x04\x05\x06"
+
+
+def unmarked(marked: str) -> str:
+    """The text without its marks."""
+    if REVISION in marked:
+        first, *others = marked.split(REVISION)
+        marked = first + "".join(each.partition(END_REVISION)[2] for each in others)
+    return marked.replace(EMPHASIS, "").replace(END_EMPHASIS, "").replace(STRUCK, "").replace(CROSS_LINK, "")
+
+
+class BlockKind(Enum):
+    """What a block is."""
+
+    PARAGRAPH = auto()
+    HEADING = auto()
+    ROW = auto()
+    RULE = auto()
+    CODE = auto()
+    #: Code that may be prose that was indented too far.
+    INDENTED = auto()
+    #: What a code fence or a comment swallowed because it was never closed.
+    UNCLOSED = auto()
+
+
+class Block(NamedTuple):
+    """A paragraph, heading, table row, rule or piece of code."""
+
+    kind: BlockKind
+    marked: str
+    #: The line in the file of each line of the text.
+    lines: Sequence[int]
+    #: How many list items it lies in.
+    depth: int = 0
+    #: The depth of the outermost list item that starts with it, or 0.
+    opens: int = 0
+    #: The number written before it, if it starts an item of a numbered list.
+    number: int | None = None
+    #: Of a heading, from 1 to 6.
+    level: int = 0
+    #: It was cut from the paragraph before it.
+    continues: bool = False
+    #: Of a row: each cell's column name and marked text.
+    cells: Sequence[tuple[str, str]] = ()
+
+    @property
+    def text(self) -> str:
+        """Its lines without emphasis, comments and struck-through text. Code keeps its backticks."""
+        return unmarked(self.marked)
+
+    @property
+    def line(self) -> int:
+        return self.lines[0]
+
+    def cut(self, starts: Sequence[int]) -> Iterator[Block]:
+        """The pieces from the first line on, and from each of these rising indexes of later lines."""
+        if not starts:
+            yield self
+            return
+        texts, piece = self.marked.split("\n"), self
+        for start, end in zip((0, *starts), (*starts, len(texts)), strict=True):
+            yield piece._replace(marked="\n".join(texts[start:end]), lines=self.lines[start:end])
+            piece = self._replace(opens=0, number=None, continues=True)
+
+
+class Head(NamedTuple):
+    """The start of a requirement. What it lacks is taken from the blocks that belong to it."""
+
+    id: str
+    #: As written, if it was.
+    revision: str | None = None
+    title: str = ""
+    statement: str = ""
+    details: str = ""
+    #: Not None: it is non-testable.
+    justification: str | None = None
+    #: It declares nothing, and what belongs to it goes with it.
+    retired: bool = False
+
+
+class Doubt(NamedTuple):
+    """Why a block that looks like a requirement is not read as one."""
+
+    message: str
+    #: An error rather than a warning.
+    malformed: bool = False
+
+
+#: A block, and what starts with it.
+Part = tuple[Block, Head | Doubt | None]

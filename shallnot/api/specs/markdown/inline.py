@@ -1,0 +1,90 @@
+"""Collects the text of one paragraph, heading or cell."""
+
+import re
+from collections.abc import Callable
+
+from shallnot.api.specs.markdown.blocks import (
+    CROSS_LINK,
+    EMPHASIS,
+    END_EMPHASIS,
+    END_REVISION,
+    REVISION,
+    STRUCK,
+)
+from shallnot.api.specs.markdown.source import revision_in
+
+_TAG = re.compile(r"<(/?)(b|strong|i|em|code|del|s|strike|br|a|span|u|mark|kbd|small|font)[\s/>]")
+_BREAKS = re.compile("[\x01-\x06\n]")
+
+
+class Inline:
+    """Text with its marks, and the line in the file of each of its lines."""
+
+    def __init__(self, line_at: Callable[[int], int]) -> None:
+        self._line_at = line_at
+        self._parts: list[str] = []
+        self._lines: list[int] = []
+        self._at_line_start = True
+        self._closers: list[str] = []
+        self._struck = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._parts)
+
+    def take(self) -> tuple[str, list[int]]:
+        """The text so far, which is then forgotten."""
+        taken = "".join(self._parts), self._lines
+        self._parts, self._lines, self._at_line_start, self._struck = [], [], True, 0
+        return taken
+
+    def add(self, text: str, offset: int) -> None:
+        if self._struck:
+            return
+        if self._at_line_start:
+            self._parts += ["\n"] if self._lines else []
+            self._lines.append(self._line_at(offset))
+            self._at_line_start = False
+        self._parts.append(text)
+
+    def add_literal(self, text: str, offset: int) -> None:
+        """For an entity or a tag, which may hold what would be taken for a mark or a new line."""
+        self.add(_BREAKS.sub(" ", text), offset)
+
+    def break_line(self) -> None:
+        self._at_line_start = True
+
+    def open(self, opener: str, closer: str, offset: int) -> None:
+        self.add(opener, offset)
+        self._closers.append(closer)
+        self._struck += opener == STRUCK
+
+    def close(self, offset: int) -> None:
+        closer = self._closers.pop()
+        if closer == STRUCK:
+            self._struck = max(self._struck - 1, 0)
+        elif closer:
+            self.add(closer, offset)
+
+    def open_emphasis(self, stars: str, offset: int) -> None:
+        before = "" if self._at_line_start else self._parts[-1][-1:]
+        # In `2*3*4` and `src/**/a/**/b`, the stars are what the writer meant.
+        inside_word = before.isascii() and (before.isalnum() or before == "/")
+        self.open(*((stars, stars) if inside_word else (EMPHASIS, END_EMPHASIS)), offset)
+
+    def open_link(self, target: str, offset: int) -> None:
+        self.open("" if "://" in target else CROSS_LINK, "", offset)
+
+    def add_html(self, html: str, offset: int) -> None:
+        """Tags that only style text are dropped. Others, such as `<name>` or `<T>`, are text."""
+        if html.startswith("<!--"):
+            if (revision := revision_in(html)) is not None:
+                self.add(REVISION + revision + END_REVISION, offset)
+        elif not (tag := _TAG.match(html)):
+            self.add_literal(html, offset)
+        elif tag[2] == "br":
+            self.break_line()
+        elif tag[2] in ("b", "strong", "i", "em", "code"):
+            self.add(END_EMPHASIS if tag[1] else EMPHASIS, offset)
+        elif tag[2] in ("del", "s", "strike"):
+            self.add(STRUCK, offset)
+            self._struck = max(self._struck - 1, 0) if tag[1] else self._struck + 1

@@ -1,1 +1,0 @@
-"""Equips a project for `init`, and examines one for `doctor`."""

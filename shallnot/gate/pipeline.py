@@ -1,0 +1,49 @@
+"""From a workspace and a plan to a report."""
+
+import sys
+from collections.abc import Callable
+from typing import IO
+
+from attrs import frozen
+
+from shallnot.gate.execute import Executor
+from shallnot.gate.plan import Plan
+from shallnot.gate.workspace import Workspace
+from shallnot.judge.verdict import judge
+from shallnot.model.evidence import Evidence
+from shallnot.model.report import Report
+from shallnot.reading.inventory import require_whole
+lazy from shallnot.model.baseline import Comparison
+
+type Planner = Callable[[Workspace], Plan]
+
+
+@frozen(kw_only=True)
+class GateRun:
+    """A report, and the evidence behind it."""
+
+    report: Report
+    evidence: Evidence
+
+
+def run_gate(
+    workspace: Workspace,
+    planner: Planner,
+    comparison: Comparison | None = None,
+    *,
+    held_to: Workspace | None = None,
+    output: IO[bytes] | None = None,
+    deadline: float | None = None,
+) -> GateRun:
+    """Reads, runs and judges. `held_to` is the same project under stricter settings, if those apply."""
+    held_to = held_to or workspace
+    # Before the tests run: a bad spec is refused at once, and no test can edit what it is judged by.
+    inventory = workspace.inventory
+    demands = require_whole(held_to.inventory)
+    evidence = Executor(held_to, output or sys.stderr.buffer, deadline).execute(planner(held_to))
+    return GateRun(report=judge(inventory, evidence, comparison, demands), evidence=evidence)
+
+
+def judge_without_tests(workspace: Workspace, comparison: Comparison | None = None) -> Report:
+    """Judges what needs no results: the specs, and the changes."""
+    return judge(workspace.inventory, None, comparison)

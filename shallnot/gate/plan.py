@@ -1,0 +1,110 @@
+"""What to do to get the evidence."""
+
+from collections.abc import Collection, Sequence
+
+from attrs import evolve, frozen
+
+from shallnot.files.paths import ProjectView
+from shallnot.gate.workspace import Workspace
+from shallnot.model.base import NoVerdictError
+from shallnot.model.evidence import Evidence
+from shallnot.model.runners import Package
+from shallnot.model.settings import Command
+from shallnot.model.sources import TestId
+
+
+@frozen(kw_only=True)
+class RunTests:
+    """Runs commands in turn, and reads only the results that they wrote."""
+
+    packages: tuple[Package, ...]
+    #: The patterns that must have results, beside those of each command.
+    results: tuple[str, ...] = ()
+    #: It only adds results. How it exits counts for nothing, and if it gives none that is no fault.
+    supplementary: bool = False
+
+
+@frozen(kw_only=True)
+class ReadResults:
+    """Reads the results that are already there."""
+
+    patterns: tuple[str, ...]
+    #: How the run that wrote them ended.
+    exit_code: int = 0
+    #: Results count only if they are newer than all of these files.
+    newer_than: Collection[str] | None = None
+
+
+@frozen(kw_only=True)
+class Reuse:
+    """Takes the evidence of an earlier run on the same files."""
+
+    evidence: Evidence
+
+
+type Step = RunTests | ReadResults | Reuse
+type Plan = Sequence[Step]
+
+
+def whole_suite(workspace: Workspace) -> RunTests:
+    settings = workspace.settings
+    _require_results(workspace)
+    if not settings.test_commands:
+        raise NoVerdictError("there is no test command to run; set `test_commands`, or pass --test-command")
+    packages = tuple(_package(workspace, command) for command in settings.test_commands)
+    return RunTests(packages=packages, results=settings.results)
+
+
+def existing_results(workspace: Workspace) -> ReadResults:
+    _require_results(workspace)
+    return ReadResults(patterns=workspace.settings.all_results)
+
+
+def only_these(workspace: Workspace, tests: Collection[TestId]) -> RunTests:
+    """Narrows the suite so that it runs at least these tests. What cannot be narrowed runs whole."""
+    suite = whole_suite(workspace)
+    packages = []
+    for package in suite.packages:
+        runner, command = package.runner, package.command
+        if runner is None or runner.select is None:
+            packages.append(package)
+            continue
+        own_tests = [test for test in tests if _holds(workspace, package, test, suite.packages)]
+        if own_tests:
+            packages.append(evolve(package, command=runner.select(command, own_tests) or command))
+        elif not command.results:
+            # It may be the one that writes the project's `results`.
+            packages.append(package)
+    return evolve(suite, packages=tuple(packages))
+
+
+def _require_results(workspace: Workspace) -> None:
+    if not workspace.settings.all_results:
+        raise NoVerdictError(
+            "no results are given; set `results`, or pass --results with the runner's report"
+        )
+
+
+def _package(workspace: Workspace, command: Command) -> Package:
+    project = ProjectView(workspace.tree)
+    runners = [
+        runner
+        for runner in workspace.plugins.runners
+        if runner.recognises and runner.recognises(command, project)
+    ]
+    # A line that starts two runners is neither's to narrow.
+    if len(runners) != 1:
+        return Package(command=command)
+    return Package(command=command, runner=runners[0])
+
+
+def _holds(workspace: Workspace, package: Package, test: TestId, packages: Sequence[Package]) -> bool:
+    """Whether the test is in the package's language and folder, and in no package further in."""
+
+    def reaches(candidate: Package) -> bool:
+        if candidate.runner is None or not test.file.endswith(candidate.runner.extractor.suffixes):
+            return False
+        return workspace.tree.is_within(test.file, candidate.command.dir)
+
+    folders = [workspace.tree.absolute(other.command.dir) for other in packages if reaches(other)]
+    return reaches(package) and workspace.tree.absolute(package.command.dir) == max(folders, key=len)

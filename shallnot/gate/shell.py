@@ -1,0 +1,94 @@
+"""Runs shell lines so that none of their processes outlives us."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping
+from typing import IO, Self
+lazy import tempfile
+
+from shallnot.files.text import decode_loosely
+
+# A watcher in the command's process group waits on a pipe from us. However we end, even by SIGKILL,
+# the pipe closes and the watcher ends the group.
+_WATCHED = (
+    "exec 3<&0 </dev/null; "
+    '( (trap "" TERM; read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); '
+    'exec /bin/sh -c "$0" 3<&-'
+)
+_GRACE_SECONDS = 2
+_TAIL_BYTES = 1500
+
+
+class Shell:
+    """A server that one command starts is there for the next, and ends when the block does."""
+
+    def __init__(self, output: IO[bytes], environment: Mapping[str, str] | None = None) -> None:
+        self._output = output
+        self._environment = environment
+        self._started: list[subprocess.Popen[bytes]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for process in self._started:
+            _end_group(process)
+
+    def run(self, line: str, folder: str, timeout: float | None) -> int | None:
+        """The exit code, as a shell gives it, or None if the time ran out."""
+        command: str | list[str] = ["/bin/sh", "-c", _WATCHED, line]
+        stdin = subprocess.PIPE
+        if sys.platform == "win32":
+            command, stdin = line, subprocess.DEVNULL
+        process = subprocess.Popen(
+            command,
+            shell=isinstance(command, str),
+            cwd=folder,
+            env=self._environment,
+            stdin=stdin,
+            stdout=self._output,
+            stderr=self._output,
+            start_new_session=True,
+        )
+        self._started.append(process)
+        try:
+            code = process.wait(timeout)
+        except subprocess.TimeoutExpired:
+            return None
+        if code < 0:  # it was ended by a signal
+            return 128 - code
+        return code
+
+
+def capture(line: str, folder: str, timeout: float, variables: Mapping[str, str]) -> tuple[int | None, str]:
+    """Runs a line with more environment variables. Gives its exit code, and the end of what it printed."""
+    with tempfile.TemporaryFile() as output:
+        with Shell(output, {**os.environ, **variables}) as shell:
+            code = shell.run(line, folder, timeout)
+        return code, tail_of(output)
+
+
+def tail_of(output: IO[bytes]) -> str:
+    output.seek(max(output.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+    return decode_loosely(output.read()).strip()
+
+
+def _end_group(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        if process.poll() is None:
+            subprocess.run(
+                ["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False
+            )
+        return
+    # A runner that is asked first can still end the browsers and workers that it put in other groups.
+    with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+        os.killpg(process.pid, signal.SIGTERM)
+        process.wait(_GRACE_SECONDS)
+    with contextlib.suppress(OSError):
+        os.killpg(process.pid, signal.SIGKILL)
+    if process.stdin:
+        process.stdin.close()
+    process.wait()

@@ -1,0 +1,62 @@
+"""A project to work on: its files, its settings and the plugins that take part."""
+
+import contextlib
+from collections.abc import Iterator
+from functools import cached_property
+
+from attrs import evolve, field, frozen
+
+from shallnot.files.cache import Cache
+from shallnot.files.store import code_version
+from shallnot.files.tree import DiskTree
+from shallnot.model.inventory import Inventory
+from shallnot.model.settings import Settings
+from shallnot.plugins.registry import Plugins, Registry
+from shallnot.reading.config import read_settings
+from shallnot.reading.context import ReadContext
+lazy from shallnot.reading.inventory import read_inventory
+lazy from shallnot.reading.results import ResultsFiles
+
+
+@frozen(kw_only=True, eq=False)
+class Workspace:
+    """Every path starts at the root of `tree`. Each part is read when first asked for, and kept."""
+
+    tree: DiskTree
+    cache: Cache
+    registry: Registry
+    settings: Settings = field(factory=Settings)
+
+    def with_settings(self, settings: Settings) -> Workspace:
+        return evolve(self, settings=settings)
+
+    def with_config(self, path: str) -> Workspace:
+        return self.with_settings(read_settings(path, self.tree, self.cache))
+
+    @property
+    def plugins(self) -> Plugins:
+        return self.registry.load(self.settings.plugins)
+
+    @cached_property
+    def context(self) -> ReadContext:
+        return ReadContext(tree=self.tree, plugins=self.plugins, cache=self.cache)
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return read_inventory(self.context, self.settings)
+
+    @property
+    def results_files(self) -> ResultsFiles:
+        return ResultsFiles(self.tree, self.plugins)
+
+
+@contextlib.contextmanager
+def open_workspace(root: str, registry: Registry, *, cached: bool = True) -> Iterator[Workspace]:
+    """A workspace with the default settings. With the cache, it hashes only the files written since."""
+    tree = DiskTree(root)
+    cache = Cache(tree.root, enabled=cached)
+    known = cache.load("digests", code_version()) or {}
+    tree.digests.update(known)
+    yield Workspace(tree=tree, cache=cache, registry=registry)
+    if tree.digests != known:
+        cache.save("digests", code_version(), tree.digests)

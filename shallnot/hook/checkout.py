@@ -1,0 +1,78 @@
+"""A project as it stands at one call of the hook, whether or not its config can be read."""
+
+import contextlib
+from collections.abc import Iterator
+from functools import cached_property
+
+from shallnot.files.git import Git
+from shallnot.files.state import name_for
+from shallnot.gate.workspace import Workspace, open_workspace
+from shallnot.hook.records import Start
+from shallnot.hook.session import Session
+from shallnot.hook.snapshot import take_snapshot
+from shallnot.model.base import NoVerdictError
+from shallnot.model.settings import CONFIG_NAME, Settings
+lazy from shallnot.gate.comparing import read_baseline
+lazy from shallnot.model.baseline import Baseline, baseline_of
+
+
+class Checkout:
+    """The settings at the turn's `start` stand in for a config that is gone."""
+
+    def __init__(self, session: Session, unconfigured: Workspace, start: Start | None) -> None:
+        self.session = session
+        self.root = unconfigured.tree.root
+        self.git = Git(self.root)
+        self.config_gone = not unconfigured.tree.is_file(CONFIG_NAME)
+        self._unconfigured = unconfigured
+        self._start = start
+        earlier = start.settings if start else None
+        self._earlier_settings = earlier
+        self.snapshot = take_snapshot(unconfigured.tree, self._sound_settings() or earlier or Settings())
+
+    def afresh(self) -> Checkout:
+        return Checkout(self.session, self._unconfigured, self._start)
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        """Raises `NoVerdictError` if the config cannot be read."""
+        if self.config_gone and self._earlier_settings:
+            return self._unconfigured.with_settings(self._earlier_settings)
+        return self._unconfigured.with_config(CONFIG_NAME)
+
+    def as_start(self, uncompared_baseline: str | None) -> Start:
+        return Start(
+            snapshot=self.snapshot,
+            settings=self._sound_settings(),
+            baseline_name=uncompared_baseline or self.store_baseline(),
+            moves=self.git.count_moves(),
+        )
+
+    def store_baseline(self) -> str:
+        """Gives the name under which the baseline is kept. Unless one of its files changed, it already is."""
+        state = self.session.state
+        name = f"{name_for(self.root, state.version, self.snapshot.inputs_digest)}.baseline"
+        if not state.refresh(name):
+            with contextlib.suppress(NoVerdictError):
+                state.save(name, self._baseline())
+            state.prune()
+        return name
+
+    def _baseline(self) -> Baseline:
+        workspace = self.workspace
+        try:
+            return baseline_of(workspace.inventory)
+        except NoVerdictError:
+            return read_baseline(workspace, workspace.tree, workspace.settings)
+
+    def _sound_settings(self) -> Settings | None:
+        try:
+            return self.workspace.settings
+        except NoVerdictError:
+            return None
+
+
+@contextlib.contextmanager
+def open_checkout(session: Session, root: str, start: Start | None) -> Iterator[Checkout]:
+    with open_workspace(root, session.registry) as workspace:
+        yield Checkout(session, workspace, start)

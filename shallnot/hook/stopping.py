@@ -1,0 +1,107 @@
+"""Answers the end of a turn."""
+
+import os
+import time
+
+from attrs import evolve
+
+from shallnot.files.tree import is_within
+from shallnot.hook.checkout import Checkout, open_checkout
+from shallnot.hook.concession import take_concession
+from shallnot.hook.deciding import decide
+from shallnot.hook.records import Examination, Progress, Scope, Stop, Turn
+from shallnot.hook.session import Session
+from shallnot.model.harnesses import HookAnswer
+lazy from shallnot.hook.examining import examine
+
+
+def stop_turn(session: Session, caller: str) -> HookAnswer:
+    """`caller` tells apart the hook entries that one stop may fire."""
+    roots = list(session.conversation.watched)
+    if session.root and session.root not in roots:
+        roots.append(session.root)
+    blocks, notices = [], []
+    for root in filter(os.path.isdir, roots):
+        answer = _stop_in(session, root, caller)
+        if answer.block:
+            blocks.append(answer.block)
+        if answer.notice:
+            notices.append(answer.notice)
+    return HookAnswer(block=next(iter(blocks), ""), notice="\n".join(notices))
+
+
+def _stop_in(session: Session, root: str, caller: str) -> HookAnswer:
+    before = session.progress_in(root)
+    last = before.last_stop
+    with open_checkout(session, root, before.turn.start) as checkout:
+        if last and _is_the_same_stop(session, last, checkout, caller):
+            session.save_progress(
+                root, evolve(before, last_stop=evolve(last, callers=last.callers | {caller}))
+            )
+            return last.answer
+        concession = take_concession(root)
+        found = _examine(session, checkout, before, conceded=concession is not None)
+        answer, after = decide(before, found, _excuse(session, found, concession))
+        if found.scope in (Scope.WORK, Scope.SETUP):
+            # What the tests wrote is not the next turn's work.
+            checkout = checkout.afresh()
+        if answer.block:
+            turn = evolve(after.turn, is_open=True)
+        else:
+            turn = _next_turn(checkout, before, after)
+        stop = Stop(
+            tree_digest=checkout.snapshot.digest,
+            callers=frozenset({caller}),
+            ended_at=time.time(),
+            examination=found,
+            answer=answer,
+        )
+        session.save_progress(root, evolve(after, turn=turn, last_stop=stop))
+    return answer
+
+
+def _is_the_same_stop(session: Session, last: Stop, checkout: Checkout, caller: str) -> bool:
+    """Whether this is a second hook entry that the last stop fired, at the same time or after the first."""
+    if last.tree_digest != checkout.snapshot.digest:
+        return False
+    return session.began_at < last.ended_at or caller not in last.callers
+
+
+def _examine(session: Session, checkout: Checkout, progress: Progress, *, conceded: bool) -> Examination:
+    turn, last = progress.turn, progress.last_stop
+    digest = checkout.snapshot.digest
+    if turn.start and turn.start.snapshot.digest == digest and not turn.interim_baselines:
+        return Examination(scope=Scope.NOTHING)
+    if conceded and last and last.answer.block and last.tree_digest == digest:
+        return last.examination
+    began_outside = session.conversation.began_outside
+    # Should the hook be killed while the tests run, the turn's start must stand.
+    session.save_progress(checkout.root, evolve(progress, turn=evolve(turn, is_open=True)))
+    found = evolve(examine(checkout, turn), baseline_name=checkout.store_baseline())
+    if turn.start is None and began_outside and is_within(began_outside, checkout.root):
+        return evolve(found, scope=Scope.SETUP)
+    return found
+
+
+def _excuse(session: Session, found: Examination, concession: str | None) -> str | None:
+    """Why the turn must end whatever was found. Blocks that cannot be counted could go on for ever."""
+    if concession:
+        return f"The agent conceded: {concession}"
+    if found.pass_summary or found.scope is Scope.NOTHING:
+        return None
+    follows_block = session.event.follows_block
+    if session.state.fault and follows_block is not False:
+        return f"The agent was let go, as {session.state.fault}."
+    if follows_block and not session.is_remembered:
+        return "The agent was let go, as the hook lost its count."
+    return None
+
+
+def _next_turn(checkout: Checkout, before: Progress, after: Progress) -> Turn:
+    """Where no prompt is announced, the next turn starts at this stop."""
+    start = before.turn.start
+    if start and start.snapshot.digest == checkout.snapshot.digest:
+        return Turn(start=start)
+    if checkout.config_gone:
+        return Turn()
+    return Turn(start=checkout.as_start(after.uncompared_baseline))

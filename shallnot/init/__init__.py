@@ -1,0 +1,1 @@
+"""What `shallnot init` finds in a project, and what it writes there."""

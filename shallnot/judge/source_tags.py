@@ -1,0 +1,63 @@
+"""What the tests in the source cite, ready to be matched with results."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from shallnot.judge.citations import Citation, Citations
+from shallnot.judge.matching import SourceTag, TagIndex
+from shallnot.model.hollow import Hollowness
+from shallnot.model.inventory import Sources
+from shallnot.model.results import Case
+from shallnot.model.sources import SourceTest
+
+#: Stands for whatever a test's results cite.
+ANYTHING = Citation(ref="")
+
+
+class SourceSet:
+    """One extractor's tests."""
+
+    def __init__(self, sources: Sources, citations: Citations) -> None:
+        self._extractor = sources.extractor
+        self._tests = sources.tests
+        #: In the order of the tests. A test has one for each reference that it cites.
+        self.tags: list[SourceTag] = []
+        dynamic = []
+        exact = sources.extractor.exact
+        hollowness = Hollowness(sources.helpers)
+        for test in sources.tests:
+            hollow = hollowness.why(test)
+            refs = set()
+            for tag in test.tags:
+                for citation in citations[tag.text]:
+                    if citation.ref not in refs:
+                        refs.add(citation.ref)
+                        self.tags.append(SourceTag(test, citation, tag.line, hollow, exact))
+            if test.dynamic:
+                dynamic.append(SourceTag(test, ANYTHING, test.line, hollow, exact))
+        self._written = TagIndex(self.tags)
+        self._dynamic = TagIndex(dynamic)
+
+    def citing(self, case: Case, ref: str, results_file: str) -> Sequence[SourceTag]:
+        """The tag for `ref` on the test that gave this case, or else its tag that is built at run time."""
+        for identity in self._extractor.identify(case):
+            found = self._written.find(ref, identity, results_file)
+            if not found:
+                found = self._dynamic.find(ANYTHING.ref, identity, results_file)
+            if found:
+                return found
+        return ()
+
+    def test_of(self, case: Case, results_file: str) -> SourceTest | None:
+        """The one test that surely gave this case, whatever it cites."""
+        if not self._extractor.exact:
+            return None
+        for title, place in self._extractor.identify(case):
+            found = self._every_test.find(ANYTHING.ref, (title, place), results_file)
+            if place and len(found) == 1:
+                return found[0].test
+        return None
+
+    @cached_property
+    def _every_test(self) -> TagIndex:
+        return TagIndex(SourceTag(test, ANYTHING, test.line, None, exact=True) for test in self._tests)

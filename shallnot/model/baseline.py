@@ -1,0 +1,69 @@
+"""What was promised earlier, and the terms on which the present is compared with it."""
+
+from attrs import frozen
+
+from shallnot.model.findings import DebtEntry
+from shallnot.model.hollow import Hollowness
+from shallnot.model.inventory import Inventory
+from shallnot.model.settings import Settings
+from shallnot.model.sources import SourceTest, TestId
+from shallnot.model.specs import Requirement
+
+
+@frozen(kw_only=True)
+class Baseline:
+    """The part of an inventory that a later one is compared with. It is plain data, so it can be stored."""
+
+    settings: Settings
+    requirements: tuple[Requirement, ...] = ()
+    focus: frozenset[str] = frozenset()
+    tests: tuple[SourceTest, ...] = ()
+    #: The tests that cannot fail.
+    hollow: frozenset[TestId] = frozenset()
+    #: The files that only the language-neutral scan read.
+    scanned_files: frozenset[str] = frozenset()
+    debt: tuple[DebtEntry, ...] = ()
+    spec_files: tuple[str, ...] = ()
+    plugins: tuple[str, ...] = ()
+    #: The roots outside the repository, and the files that could not be read.
+    not_compared: tuple[str, ...] = ()
+
+
+@frozen(kw_only=True)
+class Comparison:
+    """A baseline, and how to compare the present with it."""
+
+    baseline: Baseline
+    #: The ref, for people.
+    name: str = ""
+    #: Later baselines, which show what a turn wrote and then took back.
+    interim: tuple[Baseline, ...] = ()
+    #: False if there was no config to weaken.
+    had_config: bool = True
+    #: The config is gone, so this run is made with the earlier one.
+    config_gone: bool = False
+    #: The earlier settings' paths that match nothing now.
+    vanished: frozenset[str] = frozenset()
+    #: A reviewer has accepted the changes, which lowers them to info.
+    accepted: bool = False
+
+
+def baseline_of(inventory: Inventory) -> Baseline:
+    hollow: set[TestId] = set()
+    scanned_files: set[str] = set()
+    for sources in inventory.sources:
+        hollowness = Hollowness(sources.helpers)
+        hollow.update(test.id for test in sources.tests if hollowness.why(test))
+        if not sources.extractor.exact:
+            scanned_files.update(test.file for test in sources.tests)
+    return Baseline(
+        settings=inventory.settings,
+        requirements=inventory.requirements,
+        focus=inventory.focus,
+        tests=tuple(inventory.tests),
+        hollow=frozenset(hollow),
+        scanned_files=frozenset(scanned_files),
+        debt=inventory.debt,
+        spec_files=inventory.spec_files,
+        plugins=inventory.plugins,
+    )

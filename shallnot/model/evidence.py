@@ -1,0 +1,25 @@
+"""What a plan brings to the judge."""
+
+from attrs import frozen
+
+from shallnot.model.inventory import Sources
+from shallnot.model.results import Results
+
+
+@frozen(kw_only=True)
+class Exit:
+    """How one test command ended, and the results files that it wrote."""
+
+    command: str
+    code: int
+    files: tuple[str, ...]
+
+
+@frozen(kw_only=True)
+class Evidence:
+    """What the tests showed."""
+
+    results: tuple[Results, ...] = ()
+    exits: tuple[Exit, ...] = ()
+    #: All the tests, untagged ones too, of the files in which a failing test may stand.
+    failing_sources: tuple[Sources, ...] = ()

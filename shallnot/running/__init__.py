@@ -1,1 +1,0 @@
-"""Runs a project's test commands."""

@@ -1,1 +1,0 @@
-"""What several plugins need, written once. Plugins reach it through `shallnot.api`."""
