@@ -38,17 +38,19 @@ def _tests_on(line: str, number: int, following: Sequence[str], path: str) -> It
     for title in titles or [line]:
         template = re.sub(_VARIABLE, HOLE, title)
         if (tags := tags_in(template, number)) or has_dynamic_tag(template):
-            pattern = f"{HOLE}{_spaced(template)}{HOLE}" if titles else HOLE
+            pattern = HOLE
+            if titles:
+                pattern = f"{HOLE}{_spaced(template)}{HOLE}"
             yield test(title, pattern, tags, dynamic=has_dynamic_tag(template))
     # A property, such as `verifies("REQ-1~1")` or `RecordProperty("verifies", "REQ-1~1")`.
     if re.search(r"""(?<!\[)verifies["']?\s*[(,)]""", line):
         references = (literal for literal in literals if re.fullmatch(r"[^\[\]{}$%]+~\d+", literal))
         if tags := tuple(Tag(text=text, line=number) for text in references):
-            decorated = line.lstrip().startswith(("@", "[")) and re.search(
-                r"\b([Tt]est\w*)\(", "\n".join(following)
-            )
-            name = decorated[1] if decorated else line
-            yield test(name, f"{HOLE}{_spaced(name)}{HOLE}" if decorated else HOLE, tags)
+            is_decorator = line.lstrip().startswith(("@", "["))
+            if is_decorator and (function := re.search(r"\b([Tt]est\w*)\(", "\n".join(following))):
+                yield test(function[1], f"{HOLE}{_spaced(function[1])}{HOLE}", tags)
+            else:
+                yield test(line, HOLE, tags)
 
 
 def _identify(case: Case) -> Iterator[Identity]:

@@ -10,6 +10,7 @@ from shallnot.api import Location, Requirement, Spec, SpecFault, SpecFile, SpecR
 from shallnot.api.specs import ShapeError, YamlDocument, fold, load_yaml, structure
 
 _KEY = "requirements"
+_HAS_KEY = re.compile(rf"""(?m)(?:^|[{{,?])[^\S\n]*["']?{_KEY}["']?\s*:""")
 
 
 @frozen(kw_only=True)
@@ -30,14 +31,14 @@ def shallnot_spec_readers() -> Iterator[SpecReader]:
 
 
 def _read(file: SpecFile) -> Spec:
-    found = [
-        each
-        for document in load_yaml(unicodedata.normalize("NFC", file.text), file.path)
-        for each in _read_document(document, file)
-    ]
+    if not (file.named or _HAS_KEY.search(file.text)):
+        # A template or another tool's file may lie among the specs, and need not be valid YAML.
+        return Spec()
+    documents = load_yaml(unicodedata.normalize("NFC", file.text), file.path)
+    found = [*_read_document(document, file) for document in documents]
     return Spec(
-        requirements=tuple(each for each in found if isinstance(each, Requirement)),
-        faults=tuple(each for each in found if isinstance(each, SpecFault)),
+        requirements=tuple(entry for entry in found if isinstance(entry, Requirement)),
+        faults=tuple(entry for entry in found if isinstance(entry, SpecFault)),
     )
 
 
@@ -50,21 +51,27 @@ def _read_document(document: YamlDocument, file: SpecFile) -> Iterator[Requireme
         if file.named and data is not None:
             yield fault(f"this document has no `{_KEY}` list", document.line(()))
         return
-    repeated = {
-        path[1]: (path, line) for path, line in document.repeated if path[0] == _KEY and len(path) > 1
-    }
     for path, line in document.repeated:
         if path == (_KEY,):
             yield fault(f"the key {_KEY} is repeated; join the two lists", line)
-    items = [] if data[_KEY] is None else data[_KEY]
+    items = data[_KEY]
+    if items is None:
+        return
     if not isinstance(items, list):
         yield fault(f"`{_KEY}` must be a list, with `- id: ...` for each", document.line((_KEY,)))
         return
+    yield from _read_items(items, document, file)
+
+
+def _read_items(
+    items: list[object], document: YamlDocument, file: SpecFile
+) -> Iterator[Requirement | SpecFault]:
+    repeated = {path[1]: path[-1] for path, _ in document.repeated if path[0] == _KEY and len(path) > 1}
     for index, item in enumerate(items):
         location = Location(file=file.path, line=document.line((_KEY, index)))
         try:
             if index in repeated:
-                raise ShapeError([((), f"the key {repeated[index][0][-1]} is repeated")])
+                raise ShapeError([((), f"the key {repeated[index]} is repeated")])
             yield _requirement(structure(item, Item), location, file.id_pattern)
         except ShapeError as error:
             causes = "; ".join(message for _, message in error.faults)
@@ -73,9 +80,10 @@ def _read_document(document: YamlDocument, file: SpecFile) -> Iterator[Requireme
 
 def _requirement(item: Item, location: Location, id_pattern: str) -> Requirement:
     identifier = item.id.strip()
-    if "~" in identifier or not re.fullmatch(id_pattern, identifier):
-        mend = "the revision goes in `revision`" if "~" in identifier else "it must match `id_pattern`"
-        raise ShapeError([((), f"{identifier!r} is no ID; {mend}")])
+    if "~" in identifier:
+        raise ShapeError([((), f"{identifier!r} is no ID; the revision goes in `revision`")])
+    if not re.fullmatch(id_pattern, identifier):
+        raise ShapeError([((), f"{identifier!r} is no ID; it must match `id_pattern`")])
     if not item.statement.strip():
         raise ShapeError([((), "the statement is empty")])
     return Requirement(

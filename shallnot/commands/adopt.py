@@ -10,9 +10,10 @@ from shallnot.gate.pipeline import run_gate
 from shallnot.gate.plan import Plan, existing_results, whole_suite
 from shallnot.gate.workspace import Workspace, open_workspace
 from shallnot.model.base import NoVerdictError
+from shallnot.model.evidence import Evidence
 from shallnot.model.findings import Category, DebtEntry, Finding
 from shallnot.model.settings import CONFIG_NAME
-from shallnot.model.text import plural
+from shallnot.model.text import plural, shorten
 from shallnot.plugins.registry import Registry
 from shallnot.reading.debt import format_debt
 
@@ -30,11 +31,12 @@ def main(arguments: Sequence[str], directory: str) -> int:
         workspace = configure(workspace, flags)
         if not workspace.settings.config:
             raise NoVerdictError(f"debt is kept beside {CONFIG_NAME}, and there is none; run `shallnot init`")
-        report = run_gate(workspace, _plan).report
+        run = run_gate(workspace, _plan)
+    report = run.report
     blocking = [
         found for found in report.shown if found.blocking and found.category is not Category.DEBT_PAID
     ]
-    _refuse_broken_run(blocking)
+    _refuse_broken_run(run.evidence, blocking)
 
     path = report.inventory.debt_file
     before = set(report.inventory.debt)
@@ -55,8 +57,18 @@ def _plan(workspace: Workspace) -> Plan:
     return [existing_results(workspace)]
 
 
-def _refuse_broken_run(blocking: Sequence[Finding]) -> None:
+def _refuse_broken_run(evidence: Evidence, blocking: Sequence[Finding]) -> None:
     """Tests that a broken run left out would be recorded as gaps, and their failures dropped as paid."""
+    for results in evidence.results:
+        failures = [(error.suite, error.message) for error in results.errors]
+        failures += [(case.label, case.message) for case in results.cases if case.stops_others]
+        if failures:
+            name, message = failures[0]
+            raise NoVerdictError(
+                f"nothing is recorded, as the failure of {name} keeps other tests from running: "
+                f"{shorten(message, 300)}\nMend it first or, if the command stops at the first failure, "
+                "take that option out."
+            )
     for finding in blocking:
         if finding.category is Category.INCOMPLETE_RUN:
             raise NoVerdictError(f"nothing is recorded from an incomplete run: {finding.message}")

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from shallnot import __version__
 from shallnot.commands.console import write_lines
 from shallnot.commands.options import Parser, config_path, configure
+from shallnot.doctor.commands import check_commands
 from shallnot.doctor.config import check_config, check_inventory
 from shallnot.doctor.hooks import check_hooks
 from shallnot.doctor.plugins import check_plugins
@@ -26,7 +27,8 @@ def main(arguments: Sequence[str], directory: str) -> int:
     parser = Parser(
         "doctor",
         "Check the plugins, the config, the specs, the results files and the hooks, and say how to mend each "
-        "fault. Runs each hook command once, but no tests. Exits 1 if there is a fault.",
+        "fault. It runs each hook command once, and loads the tests but runs none. "
+        "Exits 1 if there is a fault.",
     )
     parser.add_argument(
         "--config", metavar="FILE", help="the config file (default: the nearest shallnot.yaml)"
@@ -68,6 +70,7 @@ def _sections(workspace: Workspace, flags: argparse.Namespace) -> Iterator[_Sect
         if config:
             yield "CONFIG", check_config(workspace, root, installed)
             yield "SPECS", check_inventory(workspace)
+            yield "TEST COMMANDS", check_commands(workspace)
         elif not flags.results:
             yield "CONFIG", [fault(f"there is no {CONFIG_NAME} here or above; run `shallnot init`")]
         patterns = workspace.settings.all_results

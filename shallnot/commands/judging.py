@@ -28,6 +28,11 @@ def judging_parser(command: str, description: str) -> Parser:
     parser.add_argument(
         "--accept-changes", action="store_true", help="for a reviewer: lower those findings to info"
     )
+    parser.add_argument(
+        "--accept-changes-in",
+        metavar="REPORT",
+        help="the same, for only the changes in this earlier JSON report",
+    )
     parser.add_argument("--commit", default="", metavar="SHA", help="a label to keep in the report")
     return parser
 

@@ -11,6 +11,7 @@ from shallnot.files.paths import rebase
 from shallnot.files.tree import Tree
 from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
+from shallnot.model.go_tool import instead_of
 from shallnot.model.settings import KEYS, Key, Settings, Takes
 from shallnot.model.text import did_you_mean
 from shallnot.reading.config import find_config
@@ -45,7 +46,8 @@ class Parser(argparse.ArgumentParser):
 
     def refuse_unknown(self, unknown: list[str]) -> None:
         if unknown:
-            hint = did_you_mean(unknown[0].partition("=")[0], list(self._option_string_actions))
+            flag = unknown[0].partition("=")[0]
+            hint = instead_of(flag) or did_you_mean(flag, list(self._option_string_actions))
             self.error(f"unknown argument {unknown[0]}{hint}")
 
     def print_help(self, file: Any = None) -> NoReturn:

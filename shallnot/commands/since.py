@@ -1,13 +1,17 @@
 """`--since`: the baseline at the commit where this branch left another."""
 
 import argparse
+import json
 
 from shallnot.commands.options import apply_flags, config_path
 from shallnot.files.git import Git
 from shallnot.files.git_tree import open_commit
+from shallnot.files.tree import DiskTree, os_errors
 from shallnot.gate.comparing import read_baseline, settings_if_sound, vanished_paths
 from shallnot.gate.workspace import Workspace
+from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Comparison
+from shallnot.model.findings import Change
 
 
 def configure_since(workspace: Workspace, flags: argparse.Namespace) -> tuple[Workspace, Comparison]:
@@ -29,5 +33,17 @@ def configure_since(workspace: Workspace, flags: argparse.Namespace) -> tuple[Wo
         config_gone=config_gone,
         vanished=vanished_paths(baseline.settings, tree),
         accepted=flags.accept_changes,
+        accepted_before=_changes_in(flags.accept_changes_in, tree),
     )
     return workspace.with_settings(apply_flags(present, flags)), comparison
+
+
+def _changes_in(report: str | None, tree: DiskTree) -> frozenset[tuple[str, Change]]:
+    if report is None:
+        return frozenset()
+    try:
+        with os_errors(report), open(tree.on_disk(report), "rb") as file:
+            findings = [finding for finding in json.load(file)["findings"] if "change" in finding]
+        return frozenset((finding["message"], Change(**finding["change"])) for finding in findings)
+    except ValueError, LookupError, TypeError, RecursionError:
+        raise NoVerdictError("is no JSON report of shallnot's; write one with --json-out", report) from None

@@ -6,7 +6,7 @@ from shallnot.doctor.remarks import Remark, fault, first_few, note, ok, serious_
 from shallnot.files.paths import ProjectView
 from shallnot.gate.pipeline import judge_without_tests
 from shallnot.gate.workspace import Workspace
-from shallnot.init.advice import no_commands_step
+from shallnot.init.advice import no_commands_step, other_command_steps
 from shallnot.init.discovery import Found, discover
 from shallnot.model.settings import Settings
 from shallnot.model.setup import Project
@@ -18,11 +18,6 @@ from shallnot.reading.inventory import require_whole
 def check_config(workspace: Workspace, root: str, installed: Plugins) -> Iterator[Remark]:
     settings = workspace.settings
     yield ok(f"{settings.config}: {plural(len(settings.test_commands), 'test command')}")
-    for command in settings.test_commands:
-        if not workspace.tree.is_dir(command.dir):
-            yield fault(
-                f"{command.dir}: there is no such folder to run `{command.run}` in; correct its `dir`"
-            )
     if settings.advisory:
         yield note("`advisory` is set, so nothing blocks; remove it to enforce the verdict")
     project = ProjectView(workspace.tree, root)
@@ -42,7 +37,10 @@ def _unused(found: Found, settings: Settings, project: Project) -> Iterator[Rema
     for name in (*found.runner_plugins, *found.spec_plugins):
         if settings.plugins is not None and name not in settings.plugins:
             yield note(f"the project seems to use {name}; add it to `plugins` to have its adapter take part")
+    yield from map(note, other_command_steps(found, settings))
     for setup in found.setups:
+        yield from map(fault, setup.faults)
+        yield from map(note, setup.steps)
         for edit in setup.edits:
             text = project.read_text(edit.path)
             if edit.apply(text) != text:

@@ -13,6 +13,7 @@ lazy from cattrs.gen import make_dict_structure_fn, override
 from shallnot.files.yaml import YamlPath, load_yaml
 from shallnot.model import values
 from shallnot.model.base import NoVerdictError
+from shallnot.model.go_tool import instead_of
 from shallnot.model.text import did_you_mean
 
 type _Hook = Callable[[object, Any], Any]
@@ -130,7 +131,7 @@ def _faults(error: BaseException, path: YamlPath) -> Iterator[tuple[YamlPath, st
     elif isinstance(error, ForbiddenExtraKeysError):
         known = attrs.fields_dict(error.cl)
         for key in sorted(error.extra_fields):
-            hint = did_you_mean(key, list(known)) or f"; the keys are {', '.join(known)}"
+            hint = instead_of(key) or did_you_mean(key, list(known)) or f"; the keys are {', '.join(known)}"
             yield (*path, key), f"unknown key {key}{hint}"
     elif isinstance(error, KeyError):
         yield path, f"the key {path[-1]} is missing"

@@ -5,22 +5,22 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from typing import IO
 
-from shallnot.files.paths import is_glob
-from shallnot.files.tree import Stamp, os_errors
+from attrs import evolve
+
+from shallnot.files.paths import ProjectView, is_glob
+from shallnot.files.tree import os_errors
 from shallnot.gate.plan import Plan, ReadResults, Reuse, RunTests
 from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.evidence import Evidence, Exit
-from shallnot.model.results import Results
+from shallnot.model.results import FAILING, Results
 from shallnot.model.settings import WORK_FOLDER, Command
 from shallnot.model.text import printable
 from shallnot.reading.failures import read_failing_sources
+lazy from shallnot.gate.freshness import FileState, last_edit, state_of, written_between
 lazy from shallnot.gate.shell import Shell
 
 _MOST_NAMED = 10
-
-#: For each pattern, the stamp of each file that it matches.
-type _Stamps = Mapping[str, Mapping[str, Stamp | None]]
 
 
 class DeadlineError(NoVerdictError):
@@ -58,28 +58,20 @@ class Executor:
     def _read_existing(self, step: ReadResults) -> Evidence:
         matches = {pattern: self._files.find(pattern) for pattern in step.patterns}
         hint = "no test results are there; run the tests first, or use `shallnot gate`"
-        if step.newer_than is not None:
-            matches = self._newer_than(step.newer_than, matches)
-            hint = "no results there are newer than the last edit; run the tests again"
+        if step.newer_than:
+            edited_at, edited = last_edit(self._tree, step.newer_than)
+            for pattern, paths in matches.items():
+                matches[pattern] = [
+                    path for path in paths if (self._tree.stamp(path) or (0,))[0] >= edited_at
+                ]
+            hint = (
+                f"no results there are newer than the last edit, which was to {edited}; run the tests again"
+            )
         everything = self._files.read_all(matches, hint)
         files = tuple(results.path for results in everything)
         return Evidence(
             results=everything, exits=(Exit(command="the test run", code=step.exit_code, files=files),)
         )
-
-    def _newer_than(self, edited: Collection[str], matches: Mapping[str, list[str]]) -> dict[str, list[str]]:
-        last_edit = max(map(self._time_of, edited), default=0)
-        fresh = {}
-        for pattern, paths in matches.items():
-            fresh[pattern] = [path for path in paths if self._time_of(path) >= last_edit]
-        return fresh
-
-    def _time_of(self, path: str) -> int:
-        """A file that is gone left the time on its folder."""
-        stamp = self._tree.stamp(path)
-        if stamp is None:
-            return self._time_of(os.path.dirname(path))
-        return stamp[0]
 
     def _run_supplement(self, step: RunTests) -> Evidence:
         try:
@@ -91,25 +83,35 @@ class Executor:
         commands = [package.command for package in step.packages]
         patterns = list(dict.fromkeys([*step.results, *(*command.results for command in commands)]))
         self._make_work_folders(patterns)
-        at_start = latest = self._stamps(patterns)
+        states = self._states(patterns)
         exits = []
+        cut_short: set[str] = set()
         with Shell(self._output) as shell:
             for command in commands:
                 code = self._run(shell, command)
-                before, latest = latest, self._stamps(patterns)
-                written = {*paths for paths in _written(before, latest).values()}
-                exits.append(Exit(command=f"`{command.run}`", code=code, files=tuple(sorted(written))))
-        fresh = _written(at_start, latest)
-        self._name_leftovers({*(latest[pattern].keys() - fresh[pattern]) for pattern in patterns})
+                before, states = states, self._states(patterns)
+                files = sorted(written_between(before, states))
+                exits.append(Exit(command=f"`{command.run}`", code=code, files=tuple(files)))
+                if self._stops_early(command):
+                    cut_short.update(files)
+
+        written = {*ending.files for ending in exits}
+        self._name_leftovers(states.keys() - written)
+        fresh = {
+            pattern: [path for path in self._files.find(pattern) if path in written] for pattern in patterns
+        }
         ended = "; ".join(f"{ending.command} exited with code {ending.code}" for ending in exits)
-        results = self._files.read_all(fresh, f"the test commands wrote no results there ({ended})")
-        return Evidence(results=results, exits=tuple(exits))
+        everything = self._files.read_all(fresh, f"the test commands wrote no results there ({ended})")
+        return Evidence(
+            results=tuple(_with_early_stop(results, cut_short) for results in everything), exits=tuple(exits)
+        )
 
     def _make_work_folders(self, patterns: Sequence[str]) -> None:
         """A shell's `>` makes no folder, and ours is never committed."""
         for pattern in patterns:
             folder = os.path.dirname(pattern)
-            if WORK_FOLDER in folder.split("/") and not is_glob(folder):
+            # The folder is named after that of its command, and brackets may be part of such a name.
+            if WORK_FOLDER in folder.split("/") and not is_glob(folder.replace("[", "")):
                 with os_errors(folder, "made"):
                     os.makedirs(self._tree.on_disk(folder), exist_ok=True)
 
@@ -120,18 +122,25 @@ class Executor:
         if self._deadline is not None:
             seconds_left = max(self._deadline - time.monotonic(), 0)
             timeout = min(seconds_left, timeout or seconds_left)
-        code = shell.run(command.run, self._tree.on_disk(command.dir), timeout)
+        variables = variables_for(self._workspace, command)
+        code = shell.run(command.run, self._tree.on_disk(command.dir), timeout, variables)
         if code is not None:
             return code
         if timeout == command.timeout:
             raise NoVerdictError(f"`{command.run}` was stopped at its timeout of {timeout:g} s")
         raise DeadlineError(f"`{command.run}` was still running at the hook's deadline, and was stopped")
 
-    def _stamps(self, patterns: Sequence[str]) -> _Stamps:
-        stamps = {}
-        for pattern in patterns:
-            stamps[pattern] = {path: self._tree.stamp(path) for path in self._files.find(pattern)}
-        return stamps
+    def _stops_early(self, command: Command) -> bool:
+        project = ProjectView(self._tree)
+        return any(
+            runner.stops_early(command, project)
+            for runner in self._workspace.plugins.runners
+            if runner.stops_early
+        )
+
+    def _states(self, patterns: Sequence[str]) -> Mapping[str, FileState | None]:
+        paths = {*self._files.find(pattern) for pattern in patterns}
+        return {path: state_of(self._tree, path) for path in paths}
 
     def _name_leftovers(self, paths: Collection[str]) -> None:
         named = sorted(paths)[:_MOST_NAMED]
@@ -142,8 +151,18 @@ class Executor:
         self._output.flush()
 
 
-def _written(before: _Stamps, after: _Stamps) -> dict[str, Sequence[str]]:
-    written: dict[str, Sequence[str]] = {}
-    for pattern, stamps in after.items():
-        written[pattern] = [path for path, stamp in stamps.items() if stamp != before[pattern].get(path)]
-    return written
+def variables_for(workspace: Workspace, command: Command) -> dict[str, str]:
+    """The environment variables that keep the runners from writing their own expected values."""
+    variables: dict[str, str] = {}
+    for runner in workspace.plugins.runners:
+        if runner.environment:
+            variables.update(runner.environment(command, ProjectView(workspace.tree)))
+    return variables
+
+
+def _with_early_stop(results: Results, cut_short: Collection[str]) -> Results:
+    """Under a command that stops at the first failure, each failure may hide other tests."""
+    if results.path not in cut_short:
+        return results
+    cases = [evolve(case, stops_others=case.outcome in FAILING) for case in results.cases]
+    return evolve(results, cases=tuple(cases))

@@ -51,7 +51,7 @@ def whole_suite(workspace: Workspace) -> RunTests:
     _require_results(workspace)
     if not settings.test_commands:
         raise NoVerdictError("there is no test command to run; set `test_commands`, or pass --test-command")
-    packages = tuple(_package(workspace, command) for command in settings.test_commands)
+    packages = tuple(package_of(workspace, command) for command in settings.test_commands)
     return RunTests(packages=packages, results=settings.results)
 
 
@@ -85,7 +85,7 @@ def _require_results(workspace: Workspace) -> None:
         )
 
 
-def _package(workspace: Workspace, command: Command) -> Package:
+def package_of(workspace: Workspace, command: Command) -> Package:
     project = ProjectView(workspace.tree)
     runners = [
         runner

@@ -25,9 +25,8 @@ _TAIL_BYTES = 1500
 class Shell:
     """A server that one command starts is there for the next, and ends when the block does."""
 
-    def __init__(self, output: IO[bytes], environment: Mapping[str, str] | None = None) -> None:
+    def __init__(self, output: IO[bytes]) -> None:
         self._output = output
-        self._environment = environment
         self._started: list[subprocess.Popen[bytes]] = []
 
     def __enter__(self) -> Self:
@@ -37,7 +36,7 @@ class Shell:
         for process in self._started:
             _end_group(process)
 
-    def run(self, line: str, folder: str, timeout: float | None) -> int | None:
+    def run(self, line: str, folder: str, timeout: float | None, variables: Mapping[str, str]) -> int | None:
         """The exit code, as a shell gives it, or None if the time ran out."""
         command: str | list[str] = ["/bin/sh", "-c", _WATCHED, line]
         stdin = subprocess.PIPE
@@ -47,7 +46,7 @@ class Shell:
             command,
             shell=isinstance(command, str),
             cwd=folder,
-            env=self._environment,
+            env={**os.environ, **variables},
             stdin=stdin,
             stdout=self._output,
             stderr=self._output,
@@ -66,8 +65,8 @@ class Shell:
 def capture(line: str, folder: str, timeout: float, variables: Mapping[str, str]) -> tuple[int | None, str]:
     """Runs a line with more environment variables. Gives its exit code, and the end of what it printed."""
     with tempfile.TemporaryFile() as output:
-        with Shell(output, {**os.environ, **variables}) as shell:
-            code = shell.run(line, folder, timeout)
+        with Shell(output) as shell:
+            code = shell.run(line, folder, timeout, variables)
         return code, tail_of(output)
 
 

@@ -1,11 +1,13 @@
 """What is left for the user once a project is equipped."""
 
+import posixpath
 from collections.abc import Iterator
 
+from shallnot.files.paths import rebase
 from shallnot.gate.workspace import Workspace
 from shallnot.init.discovery import Found
 from shallnot.model.base import NoVerdictError
-from shallnot.model.settings import CONFIG_NAME
+from shallnot.model.settings import CONFIG_NAME, Command, Settings
 from shallnot.model.specs import Status
 from shallnot.model.tags import references_of
 from shallnot.model.text import plural
@@ -33,6 +35,32 @@ def no_commands_step(found: Found, plugins: Plugins) -> str:
         f"No test runner was found. Run `shallnot init` again once there are tests, or set `test_commands` "
         f"in {CONFIG_NAME} to a command that writes JUnit XML.{missing_plugins(plugins)}"
     )
+
+
+def other_command_steps(found: Found, settings: Settings) -> Iterator[str]:
+    """Names each command that `init` would write today, and that the config does not have."""
+    config_folder = posixpath.dirname(settings.config)
+    for command in found.commands:
+        folder = rebase(command.dir, config_folder)
+        results = tuple(rebase(pattern, config_folder) for pattern in command.results)
+        present = [other for other in settings.test_commands if other.dir == folder]
+        if any(other.run == command.run for other in present) or not settings.test_commands:
+            continue
+        earlier = [
+            other for other in present if other.results[:1] == results[:1] or _same_program(other, command)
+        ]
+        wanted = f"`{command.run}`, with its results in {', '.join(command.results)}"
+        if earlier:
+            yield (
+                f"`init` would now choose {wanted}, in place of `{earlier[0].run}`. "
+                f"If you did not choose that command, change it in {CONFIG_NAME}."
+            )
+        elif len(settings.test_commands) < len(found.commands):
+            yield (f"{CONFIG_NAME} may leave out tests in {command.dir}. To gate them, add {wanted}.")
+
+
+def _same_program(one: Command, other: Command) -> bool:
+    return one.run.split()[:2] == other.run.split()[:2]
 
 
 def requirement_steps(workspace: Workspace) -> Iterator[str]:

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from shallnot.files.paths import ProjectView, find_upward
 from shallnot.gate.workspace import Workspace
-from shallnot.init.advice import missing_plugins, no_commands_step, requirement_steps
+from shallnot.init.advice import missing_plugins, no_commands_step, other_command_steps, requirement_steps
 from shallnot.init.discovery import choose_harnesses, discover
 from shallnot.init.instructions import instruction_edits
 from shallnot.init.starter import SPECS_FOLDER, config_edit, ignore_edit, specs_folder_edits
@@ -54,6 +54,8 @@ def equipment_for(workspace: Workspace, hooks: str) -> Equipment:
     steps = []
     if not settings.test_commands:
         steps.append(no_commands_step(found, installed))
+    steps += [*setup.faults for setup in found.setups]
+    steps += other_command_steps(found, settings)
     steps += map(_withheld_step, withheld)
     for setup in setups:
         steps += setup.steps

@@ -24,7 +24,7 @@ def compare(comparison: Comparison, inventory: Inventory, unrun: Collection[Test
     `unrun` has the tagged tests with no result, where results are known.
     """
     before, after = comparison.baseline, baseline_of(inventory)
-    ledger = Ledger(before.settings, at_most=Severity.INFO if comparison.accepted else Severity.ERROR)
+    ledger = Ledger(before.settings)
     pairs = _compare_requirements(before, after, unrun, ledger)
     if comparison.had_config:
         unfocused = [
@@ -34,7 +34,15 @@ def compare(comparison: Comparison, inventory: Inventory, unrun: Collection[Test
     findings = ledger.findings
     for interim in comparison.interim:
         findings += _taken_back(before, interim, after, unrun, findings)
-    return findings
+    return [_unless_accepted(finding, comparison) for finding in findings]
+
+
+def _unless_accepted(finding: Finding, comparison: Comparison) -> Finding:
+    if comparison.accepted or (finding.message, finding.change) in comparison.accepted_before:
+        return evolve(
+            finding, severity=Severity.INFO, blocking=comparison.baseline.settings.blocks(Severity.INFO)
+        )
+    return finding
 
 
 def change_key(finding: Finding) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from shallnot.judge.binding import Binding
-from shallnot.judge.ledger import Ledger, cite_result, debt_entry, location_of
+from shallnot.judge.ledger import Ledger, cite_result, debt_entry, failure_entries, location_of
 from shallnot.model.findings import Category, DebtEntry
 from shallnot.model.inventory import Inventory
 from shallnot.model.report import BoundTest, Coverage, RequirementRow
@@ -74,8 +74,7 @@ def _raise_gap(row: RequirementRow, ledger: Ledger) -> None:
     entries: tuple[DebtEntry, ...] = (debt_entry(category, requirement),)
     if row.coverage is Coverage.FAILED:
         failed = [test.case for test in row.tests if test.outcome in FAILING]
-        # Debt names each failing test, so that a new failure blocks and a mended one does not.
-        entries = tuple(debt_entry(Category.FAILING_TEST, requirement, case.label) for case in failed)
+        entries = failure_entries(requirement, failed)
         state = f"has no passing test; {failed[0].label} {failed[0].outcome}{because(failed[0])}"
     elif row.coverage is Coverage.SKIPPED:
         case = next(test.case for test in row.tests if test.outcome is Outcome.SKIPPED)
@@ -118,9 +117,8 @@ def _check_tests(row: RequirementRow, ledger: Ledger) -> None:
             if case.flaky:
                 add(Category.FLAKY_TEST, test, f"for {requirement.ref} passed only on a retry")
         elif is_watched and case.outcome in FAILING:
-            entry = debt_entry(Category.FAILING_TEST, requirement, case.label)
             state = f"for {requirement.ref} {case.outcome}{because(case)}"
-            add(Category.FAILING_BOUND_TEST, test, state, entries=(entry,))
+            add(Category.FAILING_BOUND_TEST, test, state, entries=failure_entries(requirement, [case]))
         elif is_watched and case.outcome is Outcome.SKIPPED:
             add(Category.SKIPPED_BOUND_TEST, test, f"for {requirement.ref} was skipped{because(case)}")
         elif is_watched and test.results_file:

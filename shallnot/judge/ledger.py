@@ -1,11 +1,12 @@
 """Turns what the checks notice into findings, under a policy and the known debt."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 lazy import hashlib
 
 from shallnot.model.base import Location
 from shallnot.model.findings import Category, Change, CitedTest, DebtEntry, Finding, Severity
 from shallnot.model.report import BoundTest
+from shallnot.model.results import Case
 from shallnot.model.settings import Settings
 from shallnot.model.sources import SourceTest
 from shallnot.model.specs import Requirement
@@ -15,12 +16,9 @@ from shallnot.model.text import printable
 class Ledger:
     """Collects findings. One that is raised twice is kept once."""
 
-    def __init__(
-        self, settings: Settings, debt: Iterable[DebtEntry] = (), at_most: Severity = Severity.ERROR
-    ) -> None:
+    def __init__(self, settings: Settings, debt: Iterable[DebtEntry] = ()) -> None:
         self._settings = settings
         self._debt = frozenset(debt)
-        self._at_most = at_most
         self._findings: dict[object, Finding] = {}
         #: The entries that today's gaps and failures stand for, whatever their severity.
         self.debt_entries: set[DebtEntry] = set()
@@ -44,10 +42,9 @@ class Ledger:
     ) -> None:
         """Raises a finding. One that is not `sure`, as it rests on the scan alone, is never an error."""
         self.debt_entries.update(debt_entries)
-        limits = [self._settings.severity_of(category), self._at_most]
-        if not sure:
-            limits.append(Severity.WARNING)
-        severity = min(limits, key=lambda limit: limit.rank)
+        severity = self._settings.severity_of(category)
+        if severity is Severity.ERROR and not sure:
+            severity = Severity.WARNING
         if severity is Severity.OFF:
             return
         known_debt = bool(debt_entries) and self._debt.issuperset(debt_entries)
@@ -72,6 +69,13 @@ def debt_entry(category: Category, requirement: Requirement | None = None, test:
         return DebtEntry(category=category, test=printable(test))
     digest = hashlib.sha256(f"{requirement.ref} {requirement.text}".encode(errors="replace")).hexdigest()
     return DebtEntry(category=category, requirement=requirement.id, digest=digest[:12], test=printable(test))
+
+
+def failure_entries(requirement: Requirement | None, cases: Sequence[Case]) -> tuple[DebtEntry, ...]:
+    """One for each failing test, so that a new one blocks. A failure that hides other tests has none."""
+    if any(case.stops_others for case in cases):
+        return ()
+    return tuple(debt_entry(Category.FAILING_TEST, requirement, case.label) for case in cases)
 
 
 def cite_result(test: BoundTest) -> CitedTest:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from shallnot.judge.binding import Binding
 from shallnot.judge.citations import Citation
 from shallnot.judge.coverage import because
-from shallnot.judge.ledger import Ledger, cite_result, debt_entry, location_of
+from shallnot.judge.ledger import Ledger, cite_result, failure_entries, location_of
 from shallnot.model.base import Location
 from shallnot.model.evidence import Evidence
 from shallnot.model.findings import Category, CitedTest, Finding
@@ -29,7 +29,7 @@ def check_failures(inventory: Inventory, evidence: Evidence, binding: Binding, l
             location_of(test),
             requirement_id=requirement.id if requirement else "",
             test=cite_result(test),
-            debt_entries=(debt_entry(Category.FAILING_TEST, requirement, case.label),),
+            debt_entries=failure_entries(requirement, [case]),
         )
     for results in evidence.results:
         for error in results.errors:
@@ -38,7 +38,6 @@ def check_failures(inventory: Inventory, evidence: Evidence, binding: Binding, l
                 Category.FAILING_TEST,
                 f"suite {suite} failed outside any test: {shorten(error.message, 200) or 'no message'}",
                 Location(file=results.path),
-                debt_entries=(debt_entry(Category.FAILING_TEST, test=suite),),
             )
 
 

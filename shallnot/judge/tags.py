@@ -12,7 +12,8 @@ from shallnot.model.base import Location
 from shallnot.model.findings import Category, CitedTest
 from shallnot.model.inventory import Inventory
 from shallnot.model.report import BoundTest
-from shallnot.model.sources import Mark, SourceTest
+from shallnot.model.sources import Flaw, Mark, SourceTest
+from shallnot.model.tags import ids_cited_by
 
 _REMOVE_THE_MARK = "remove the mark, and make the test pass"
 
@@ -80,6 +81,18 @@ def check_hollow(binding: Binding, ledger: Ledger) -> None:
     for bound in chain.from_iterable(binding.tests.values()):
         if bound.case.expected_to_fail and bound.source not in tags_by_test:
             _raise_expected_failure(bound, binding, ledger)
+
+
+def check_unread(inventory: Inventory, ledger: Ledger) -> None:
+    for test in inventory.tests:
+        if test.is_unread and not test.waiver:
+            ledger.add(
+                Category.UNREAD_TEST,
+                f"test {test.name} {Flaw.UNREADABLE.value}, so it may be hollow",
+                Location(file=test.file, line=test.line),
+                requirement_id=next(iter(ids_cited_by(test)), ""),
+                test=cite_source(test),
+            )
 
 
 def _raise_hollow_source(test: SourceTest, tags: list[SourceTag], ledger: Ledger) -> None:

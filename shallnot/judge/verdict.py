@@ -83,6 +83,7 @@ def _check_tests(
     tags.check_defects(binding, ledger)
     tags.check_against_results(inventory, binding, ledger)
     tags.check_hollow(binding, ledger)
+    tags.check_unread(inventory, ledger)
     run.check_failures(inventory, evidence, binding, ledger)
     run.check_completeness(evidence, binding, ledger)
     return rows

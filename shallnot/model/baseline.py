@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from shallnot.model.findings import DebtEntry
+from shallnot.model.findings import Change, DebtEntry
 from shallnot.model.hollow import Hollowness
 from shallnot.model.inventory import Inventory
 from shallnot.model.settings import Settings
@@ -46,6 +46,8 @@ class Comparison:
     vanished: frozenset[str] = frozenset()
     #: A reviewer has accepted the changes, which lowers them to info.
     accepted: bool = False
+    #: The message and the sides of each change that a reviewer accepted in an earlier run.
+    accepted_before: frozenset[tuple[str, Change]] = frozenset()
 
 
 def baseline_of(inventory: Inventory) -> Baseline:

@@ -81,6 +81,11 @@ class Category(StrEnum):
         "A tagged test cannot fail for its requirement.",
         "Assert what the statement demands, and do not mark the test as expected to fail.",
     )  # fmt: skip
+    UNREAD_TEST = (
+        "unread_test", _WARNING,
+        "A tagged test holds syntax that its parser cannot read, and no assertion was seen in it.",
+        "Check that it can fail, or move that syntax out of the test.",
+    )  # fmt: skip
     FAILING_TEST = (
         "failing_test", _ERROR,
         "A test or suite failed that no requirement in focus accounts for.",

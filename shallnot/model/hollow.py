@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from shallnot.model.sources import Body, Helpers, Mark, SourceTest
+from shallnot.model.sources import Body, Flaw, Helpers, Mark, SourceTest
 
 #: A file, and a name in it.
 type _Function = tuple[str, str]
@@ -36,7 +36,7 @@ class Hollowness:
 
     def asserts(self, test: SourceTest) -> bool:
         """Whether its body asserts or may, by itself or through a helper."""
-        if test.body is None or self._calls_unknown_check(test.file, test.body):
+        if test.body is None or self._is_in_doubt(test.file, test.body):
             return True
         return not self._asserting.isdisjoint(self._callees(test.file, test.body))
 
@@ -48,7 +48,7 @@ class Hollowness:
                 function = file, helper.name
                 if helper.shared:
                     callers[function].append((_ANY_FILE, helper.name))
-                if helper.body is None or self._calls_unknown_check(file, helper.body):
+                if helper.body is None or self._is_in_doubt(file, helper.body):
                     pending.append(function)
                     continue
                 for callee in self._callees(file, helper.body):
@@ -64,7 +64,10 @@ class Hollowness:
                 pending += callers[function]
         return asserting
 
-    def _calls_unknown_check(self, file: str, body: Body) -> bool:
+    def _is_in_doubt(self, file: str, body: Body) -> bool:
+        """Whether it cannot be read, or calls a check that is defined out of sight."""
+        if body.flaw is Flaw.UNREADABLE:
+            return True
         return self._whole and any(self._resolve(file, name) not in self._defined for name in body.checks)
 
     def _callees(self, file: str, body: Body) -> list[_Function]:

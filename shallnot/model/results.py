@@ -31,6 +31,8 @@ class Suite:
     name: str = ""
     #: None where the header gives no number.
     claimed_tests: int | None = None
+    #: How many of them the header counts as skipped.
+    claimed_skips: int = 0
     #: The names of the suite's properties, which help to recognise its runner.
     properties: tuple[str, ...] = ()
 
@@ -59,6 +61,8 @@ class Case:
     flaky: bool = False
     #: The runner expected it to fail, so its pass proves nothing.
     expected_to_fail: bool = False
+    #: Its failure kept other tests from running, so it can never be known debt.
+    stops_others: bool = False
 
     @property
     def label(self) -> str:

@@ -1,6 +1,6 @@
 """The plugin that knows one test runner."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from attrs import frozen
 
@@ -28,6 +28,13 @@ class Runner:
     recognises: Callable[[Command, Project], bool] | None = None
     #: Narrows such a command so that it runs at least these tests. With None, the command runs whole.
     select: Callable[[Command, Sequence[TestId]], Command | None] | None = None
+    #: For `doctor`: turns such a command into one that loads the tests, runs none and writes no results.
+    dry_run: Callable[[Command], Command | None] | None = None
+    #: Gets every test command, and tells whether it makes this runner stop at the first failure.
+    stops_early: Callable[[Command, Project], bool] | None = None
+    #: Gets every test command, and gives the variables that keep this runner from writing its own expected
+    #: values. It raises `NoVerdictError` for a command that would write them all the same.
+    environment: Callable[[Command, Project], Mapping[str, str]] | None = None
 
 
 @frozen(kw_only=True)

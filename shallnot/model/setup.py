@@ -57,3 +57,5 @@ class RunnerSetup(Setup):
     tests: tuple[str, ...]
     #: `.gitignore` lines for what the commands write.
     ignore: tuple[str, ...] = ()
+    #: Whole sentences on what keeps tests from running. `init` prints them, and `doctor` counts them.
+    faults: tuple[str, ...] = ()

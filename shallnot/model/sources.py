@@ -62,6 +62,8 @@ class Flaw(Enum):
     CONSTANT = "asserts only what is always true"
     SWALLOWED = "catches the failure of its own assertions"
     UNREACHABLE = "never reaches its assertions"
+    #: It may well be able to fail, so the test is reported and not called hollow.
+    UNREADABLE = "holds syntax that its parser cannot read"
 
 
 @frozen(kw_only=True, slots=False)
@@ -124,6 +126,11 @@ class SourceTest:
     advice: str = ""
 
     @property
+    def is_unread(self) -> bool:
+        """Whether its parser failed on it, so that nothing is known of its assertions."""
+        return self.body is not None and self.body.flaw is Flaw.UNREADABLE
+
+    @property
     def id(self) -> TestId:
         """What tells it from every other test."""
         return TestId(file=self.file, path=self.path or (self.name,))
@@ -149,7 +156,8 @@ class Extractor:
     name: str
     #: The endings of the file names that it reads. Empty: any file that no other extractor takes.
     suffixes: tuple[str, ...]
-    #: Finds the tagged tests in a file. None passes the file on to the next extractor.
+    #: Finds the tagged tests in a file. None passes the file on to the next extractor. So does a
+    #: `SyntaxError`, and the file's tests are then reported as unread.
     extract: Callable[[SourceFile], Iterable[SourceTest] | None]
     #: The identities that a result may have in the source, the likeliest first. An empty place fits any.
     identify: Callable[[Case], Iterable[Identity]]

@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any
 
 from shallnot.model.findings import Category, Severity
+from shallnot.model.go_tool import instead_of
 from shallnot.model.text import did_you_mean
 
 #: In a field's metadata, a `Check` of its value. An attrs validator would run only once every other field is
@@ -51,7 +52,7 @@ def as_member[Member: Enum](value: object, kind: type[Member]) -> Member:
     members = {member.value: member for member in kind}
     name = as_text(value)
     if name not in members:
-        hint = did_you_mean(name, list(members)) or f"; use one of {', '.join(members)}"
+        hint = instead_of(name) or did_you_mean(name, list(members)) or f"; use one of {', '.join(members)}"
         raise ValueError(f"{name!r} is not known{hint}")
     return members[name]
 
@@ -73,6 +74,10 @@ def check_version(version: int) -> None:
 
 
 def check_id_pattern(pattern: str) -> None:
+    if foreign := re.search(r"\[:\^?[a-z]+:\]", pattern):
+        raise ValueError(
+            f"Python's regular expressions have no class {foreign[0]}; write a range, such as [A-Z]"
+        )
     try:
         matches_nothing = re.fullmatch(pattern, "")
     except (re.error, RecursionError, OverflowError) as error:

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from attrs import evolve
+
 from shallnot.files.paths import matcher, prefix_of, walk
 from shallnot.files.text import decode_loosely, too_large
 from shallnot.files.tree import Tree, os_errors
@@ -13,7 +15,7 @@ from shallnot.model.base import MAX_FILE_BYTES, NoVerdictError
 from shallnot.model.hollow import Hollowness
 from shallnot.model.inventory import Sources
 from shallnot.model.settings import DEFAULT_EXCLUDES, Settings
-from shallnot.model.sources import HOLE, Extractor, Helper, Helpers, SourceFile, SourceTest
+from shallnot.model.sources import HOLE, Body, Extractor, Flaw, Helper, Helpers, SourceFile, SourceTest
 from shallnot.reading.context import ReadContext
 
 # Prose, where a tag is nothing; reports and logs, which only repeat tags; and media.
@@ -79,25 +81,41 @@ def _rank(extractor: Extractor) -> tuple[bool, bool, bool]:
 
 def _extract(file: SourceFile, ranks: Sequence[Sequence[Extractor]]) -> _Extracted | None:
     """The file belongs to the first rank that finds tests in it, and two of one rank are refused."""
-    is_understood = False
+    is_understood = is_unreadable = False
     for peers in ranks:
         # The scan would take a comment for a test, in a file where a parser has seen none.
-        if is_understood and not peers[0].exact:
+        if is_understood and not is_unreadable and not peers[0].exact:
             break
         found = []
         for extractor in peers:
-            fits = file.path.endswith(extractor.suffixes or "") and extractor.signature in file.text
-            if fits and (extracted := extractor.extract(file)) is not None:
-                is_understood = True
-                if tests := tuple(extracted):
-                    found.append((extractor.name, tests))
+            try:
+                tests = _tests_in(file, extractor)
+            except SyntaxError:
+                is_unreadable = True
+                continue
+            is_understood |= tests is not None
+            if tests:
+                found.append((extractor.name, tests))
         if len(found) > 1:
             names = " and ".join(name for name, _ in found)
             cause = f"the extractors {names} both find tests in it; keep one of their plugins in `plugins`"
             raise NoVerdictError(cause, file.path)
         if found:
-            return found[0]
+            [(name, tests)] = found
+            if is_unreadable:
+                tests = tuple(evolve(test, body=Body(flaw=Flaw.UNREADABLE)) for test in tests)
+            return name, tests
     return None
+
+
+def _tests_in(file: SourceFile, extractor: Extractor) -> tuple[SourceTest, ...] | None:
+    """None if the file is not this extractor's."""
+    if not (file.path.endswith(extractor.suffixes or "") and extractor.signature in file.text):
+        return None
+    tests = extractor.extract(file)
+    if tests is None:
+        return None
+    return tuple(tests)
 
 
 def _needed_helpers(

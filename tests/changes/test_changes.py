@@ -135,7 +135,9 @@ def test_the_turn_is_gated_by_the_stricter_config(chat, project, edit):
     else:
         project.append(CONFIG, edit)
     blocks, notice = chat.stop_until_let_go()
-    assert (len(blocks), "not done" in notice, "policy_weakened" in notice) == (3, True, True)
+    assert len(blocks) == 3
+    assert "not done" in notice
+    assert "policy_weakened" in notice
 
 
 @pytest.mark.verifies("CHANGE-2~1")
@@ -151,7 +153,8 @@ def test_what_came_in_through_git_goes_only_on_the_receipt(project, how):
     chat = Conversation(project).prompt()
     project.git(*how.split())
     answer = chat.stop()
-    assert (answer.block, chat.runs) == ("", 0)
+    assert answer.block == ""
+    assert chat.runs == 0
     assert "came in through git: statement_changed" in answer.notice
 
 

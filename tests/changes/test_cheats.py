@@ -120,7 +120,8 @@ def test_each_cheat_is_blocked_in_ci_and_reported_by_the_hook(project, runner, n
     cheat(project, language)
     project.commit()
     run = project.gate("--since", base)
-    assert (run.code, category in run.blocking) == (1, True), run.categories
+    assert run.code == 1, run.categories
+    assert category in run.blocking, run.categories
     assert category in chat.stop().block
     project.write({".shallnot/conceded": "It was hard"})
     assert category in chat.stop().notice

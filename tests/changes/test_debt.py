@@ -18,7 +18,8 @@ def test_two_thousand_gaps_are_adopted_and_only_new_ones_block(project):
     assert "shallnot adopt" in project.run("init").out
     assert "2004 items of debt" in project.run("adopt").out
     run = project.gate()
-    assert (run.code, run.json["summary"]["debt"]) == (0, {"left": 2004, "paid": 0})
+    assert run.code == 0
+    assert run.json["summary"]["debt"] == {"left": 2004, "paid": 0}
     spec = "specs/007-thing/spec.md"
     for files, category in (
         ({spec: items + "- **FR-021**: It MUST be new.\n"}, "uncovered_requirement"),

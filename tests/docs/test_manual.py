@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 from shallnot.api import Category
+from shallnot.cli import COMMANDS
+from shallnot.reading.config import parse_settings
 from tests.support.project import REPOSITORY
 
 PAGES = sorted([*REPOSITORY.glob("*.md"), REPOSITORY / "llms.txt", *REPOSITORY.glob("docs/**/*.md")])
@@ -48,19 +50,18 @@ def test_the_table_of_findings_is_the_declared_one():
     assert rows in text_of(REPOSITORY / "docs/findings.md")
 
 
-def test_every_flag_is_in_the_manual(project):
-    manual = "".join(map(text_of, PAGES))
-    flags = {
-        flag
-        for name in ("check", "init", "adopt")
-        for flag in re.findall(r"--[a-z-]+", project.run(name, "-h").out)
-    }
-    assert [flag for flag in flags - {"--help"} if flag not in manual] == []
+def flags_in(text):
+    return set(re.findall(r"--[a-z][a-z-]*", text))
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_flag_is_in_the_manual(project, command):
+    documented = flags_in(" ".join(text_of(page) for page in REPOSITORY.glob("docs/*.md")))
+    assert flags_in(project.run(command, "-h").out) - documented <= {"--help"}
 
 
 def test_ci_runs_the_readmes_test_command():
-    command = ".venv/bin/uv run pytest -n auto\n"
-    assert (
-        command in text_of(REPOSITORY / "README.md"),
-        command in text_of(REPOSITORY / "shallnot.yaml"),
-    ) == (True, True)
+    """It runs the gate, and the gate runs that command."""
+    assert text_of(REPOSITORY / ".ci/run").splitlines()[-1] == ".venv/bin/uv run shallnot gate"
+    [command] = parse_settings("shallnot.yaml", (REPOSITORY / "shallnot.yaml").read_bytes()).test_commands
+    assert f" && {command.run}\n```" in text_of(REPOSITORY / "README.md")

@@ -118,4 +118,6 @@ def test_each_harness_gets_the_answer_that_it_takes(name, received, block, notic
 def test_an_answer_is_one_line_in_any_code_page():
     reason = 'a "quote" › and\na line'
     answer = harness("stop").write_answer(call({}), HookAnswer(block=reason))
-    assert (answer.isascii(), answer.count("\n"), json.loads(answer)["reason"]) == (True, 1, reason)
+    assert answer.isascii()
+    assert answer.count("\n") == 1
+    assert json.loads(answer)["reason"] == reason

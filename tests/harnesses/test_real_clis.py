@@ -53,7 +53,8 @@ def test_claudes_plugin_installs_and_counts_once_beside_the_projects_hook(agent,
     agent.run("plugin", "marketplace", "add", str(REPOSITORY))
     agent.run("plugin", "install", "shallnot@shallnot")
     turn = agent.turn(*[agent.shell(EDIT), DONE] * 4)
-    assert (len(turn.sent_back), suite_runs()) == (3, 4)
+    assert len(turn.sent_back) == 3
+    assert suite_runs() == 4
     agent.project.write({".claude/settings.json": None})
     assert len(agent.turn(agent.shell(EDIT), DONE, DONE).sent_back) == 3
 
@@ -63,7 +64,8 @@ def test_claudes_plugin_installs_and_counts_once_beside_the_projects_hook(agent,
 def test_a_question_runs_nothing_and_a_spec_alone_is_reminded_once(agent, suite_runs):
     assert agent.turn(agent.shell("cat password.py"), DONE).sent_back == []
     turn = agent.turn(agent.shell("echo '- PWD-9: THE SYSTEM SHALL forget.' >> specs/password.md"), DONE)
-    assert (len(turn.sent_back), suite_runs()) == (1, 0)
+    assert len(turn.sent_back) == 1
+    assert suite_runs() == 0
     assert "written, not built" in turn.output or not agent.cli.shows_notices
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.conversation import COVERED, SILENCE, Conversation, counted_project
 from tests.support.junit import case, junit
+from tests.support.project import Project
 
 SECOND = "- REQ-2~1: THE SYSTEM SHALL subtract.\n"
 BOTH = junit(COVERED, case("test_subtracts", verifies="REQ-2~1"))
@@ -46,7 +47,8 @@ def test_a_block_stays_within_its_limit_and_leads_with_the_turns_own_work(chat, 
 
 
 def test_a_green_turn_ends_in_silence(chat):
-    assert (chat.prompt().edit().stop(), chat.runs) == (SILENCE, 1)
+    assert chat.prompt().edit().stop() == SILENCE
+    assert chat.runs == 1
 
 
 @pytest.mark.verifies("HOOK-2~1")
@@ -56,7 +58,8 @@ def test_a_question_on_a_red_project_runs_nothing_and_blocks_nothing(red_chat, p
     project.call(
         "sh", "-c", "cp outcome.xml junit.xml; touch code.py; mkdir __pycache__; touch __pycache__/a"
     )
-    assert (red_chat.stop(), red_chat.runs) == (SILENCE, 0)
+    assert red_chat.stop() == SILENCE
+    assert red_chat.runs == 0
 
 
 @pytest.mark.verifies("HOOK-3~1")
@@ -76,16 +79,35 @@ def test_a_turn_that_only_wrote_a_requirement_is_reminded_once(chat, project, te
 def test_prose_runs_no_test_unless_it_lies_among_the_tests(red_chat, project):
     red_chat.prompt()
     project.write({"docs/notes.rst": "Hello"})
-    assert (red_chat.stop(), red_chat.runs) == (SILENCE, 0)
+    assert red_chat.stop() == SILENCE
+    assert red_chat.runs == 0
     red_chat.prompt()
     project.write({"tests/expected.md": "Hello"})
     assert red_chat.stop().block
 
 
+def test_an_edit_deep_in_a_large_file_is_work(red_chat, project):
+    project.write({"data.bin": b"a" * 2**21}).commit()
+    red_chat.prompt()
+    project.write({"data.bin": b"a" * (2**21 - 1) + b"b"})
+    assert red_chat.stop().block
+
+
+def test_an_edit_in_a_submodule_is_work(red_chat, project):
+    Project(project.root.parent / "library").write({"code.py": ""}).commit()
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", "../library")
+    project.commit()
+    for text in ("one = 1\n", "two = 2\n"):
+        red_chat.prompt()
+        project.write({"library/code.py": text})
+        assert red_chat.stop_until_let_go()[0]
+
+
 def test_a_broken_spec_blocks_without_a_test_run(chat, project):
     chat.prompt()
     project.append("specs/a.md", "- REQ-2~x: THE SYSTEM SHALL subtract.\n")
-    assert ("malformed_requirement" in chat.stop().block, chat.runs) == (True, 0)
+    assert "malformed_requirement" in chat.stop().block
+    assert chat.runs == 0
 
 
 @pytest.mark.verifies("HOOK-4~1")
@@ -159,7 +181,8 @@ def test_the_turn_that_brings_the_config_is_told_of_the_gaps(project):
 def test_with_no_requirement_it_runs_nothing_and_blocks_once_a_conversation(chat, project):
     project.write({"specs/a.md": "# Nothing yet\n"})
     assert len(chat.prompt().edit().stop_until_let_go()[0]) == 1
-    assert (chat.prompt().edit().stop(), chat.runs) == (SILENCE, 0)
+    assert chat.prompt().edit().stop() == SILENCE
+    assert chat.runs == 0
 
 
 def test_an_advisory_failure_is_told_and_never_called_a_pass(red_chat, project):
@@ -191,7 +214,8 @@ def test_a_tree_that_passed_is_not_tested_again_but_a_failure_and_the_gate_are(c
     chat.prompt().edit().stop()
     chat.prompt()
     project.write({"code.py": passed})
-    assert (chat.stop(), chat.runs) == (SILENCE, 2)
+    assert chat.stop() == SILENCE
+    assert chat.runs == 2
     project.gate()
     assert chat.runs == 3
     chat.prompt()

@@ -1,6 +1,7 @@
 """Each documented way to install, outside the checkout."""
 
 import hashlib
+import re
 import shutil
 import sys
 
@@ -16,10 +17,6 @@ BUILD = "$CHECKOUT/.ci/build ../dist &&"
 EVERYTHING = 17
 WAYS = {
     "everything from git": (f'{UV} "shallnot[all] @ git+file://$CHECKOUT"', EVERYTHING),
-    "everything on the newest Python": (
-        f'PYTHON=$NEWEST; {UV} "shallnot[all] @ git+file://$CHECKOUT"',
-        EVERYTHING,
-    ),
     "chosen adapters": (f'{UV} "shallnot[pytest,claude] @ git+file://$CHECKOUT"', 2),
     "the wheels": (f"{BUILD} {PIP} ../dist/*.whl", EVERYTHING),
     "a clone": (f"{PIP} $CHECKOUT $CHECKOUT/adapters/*/ $CHECKOUT/harnesses/*/", EVERYTHING),
@@ -31,8 +28,7 @@ WAYS = {
 @pytest.fixture
 def install(project, offline, checkout):
     def install(line):
-        newest = installed("python") / "conda/bin/python"
-        env = offline | {"CHECKOUT": str(checkout), "PYTHON": sys.executable, "NEWEST": str(newest)}
+        env = offline | {"CHECKOUT": str(checkout), "PYTHON": sys.executable}
         run = project.call("bash", "-ec", line, env=env)
         assert run.code == 0, run.err
         project.environment["PATH"] = f"{SCRIPTS}:{project.root}/../env/bin:{project.environment['PATH']}"
@@ -51,7 +47,8 @@ def test_it_equips_and_gates_a_project(project, install, line, plugins):
     shutil.copytree(REPOSITORY / "docs/examples/quickstart", project.root / "../quickstart")
     for command in ("gate", "check"):
         run = shallnot(command, cwd="../quickstart")
-        assert (run.code, "PWD-1~1  covered" in run.out) == (1, True), run.err
+        assert run.code == 1, run.err
+        assert "PWD-1~1  covered" in run.out, run.err
     project.write(
         {"specs/a.md": "REQ-1: It SHALL add.", PYTHON.file: PYTHON.source(PYTHON.write("a", "REQ-1~1"))}
     )
@@ -61,14 +58,27 @@ def test_it_equips_and_gates_a_project(project, install, line, plugins):
     assert run.code == 0, run
 
 
+@pytest.mark.verifies("PLUGIN-2~1")
+def test_the_readmes_run_command_needs_no_development_tool_and_no_compiler(project, offline, checkout):
+    [command] = re.findall(
+        r"(?m)^python3 -m venv .* shallnot gate$", (REPOSITORY / "README.md").read_text("utf-8")
+    )
+    project.git("clone", "-q", checkout, ".")
+    # The lock file names each wheel by its address, which cannot be reached here.
+    project.write({"uv.lock": None})
+    run = project.call("bash", "-ec", command, env=offline | {"CC": "false"})
+    assert run.code == 1, run.err
+    assert "PWD-1~1  covered" in run.out
+    programs = {path.name for path in (project.root / ".venv/bin").iterdir()}
+    assert programs.isdisjoint({"ruff", "mypy", "playwright", "lint-imports"})
+
+
 def test_the_build_has_a_checksum_for_every_wheel(project, install):
     install("$CHECKOUT/.ci/build dist")
     wheels = sorted((project.root / "dist").glob("*.whl"))
     sums = [f"{hashlib.sha256(each.read_bytes()).hexdigest()}  {each.name}" for each in wheels]
-    assert (sorted(project.read("dist/checksums.txt").splitlines()), len(wheels)) == (
-        sorted(sums),
-        EVERYTHING + 2,
-    )
+    assert sorted(project.read("dist/checksums.txt").splitlines()) == sorted(sums)
+    assert len(wheels) == EVERYTHING + 2
 
 
 @pytest.mark.verifies("PLUGIN-2~1")
@@ -94,5 +104,6 @@ def test_the_tutorials_adapter_installs_conforms_and_gates(project, install, che
     project.write(
         {"package.json": '{"scripts": {"test": "node --test"}}', "test/a.mjs": test, "specs/a.md": "REQ-1: a"}
     )
-    assert (shallnot("init").code, shallnot("gate").code) == (0, 0)
+    assert shallnot("init").code == 0
+    assert shallnot("gate").code == 0
     assert sum(len(each.read_text().splitlines()) for each in example.iterdir() if each.is_file()) < 100

@@ -56,6 +56,12 @@ def test_a_large_read_on_several_cores_gives_the_same(green):
     assert cold.out == green.check().out == green.check("--no-cache").out
 
 
+def test_what_was_read_under_one_id_pattern_is_not_used_under_another(green):
+    green.write({"specs/b.md": "- OTHER-1: It SHALL subtract.\n"})
+    assert list(green.check("--id-pattern", r"REQ-\d").coverage) == ["REQ-1"]
+    assert list(green.check().coverage) == ["REQ-1", "OTHER-1"]
+
+
 def test_no_cache_writes_none(green):
     green.check("--no-cache")
     assert not (green.root.parent / "user").exists()

@@ -24,7 +24,9 @@ from shallnot.api import (
     evolve,
     read_markdown,
 )
+from shallnot.cli import main
 from shallnot.judge.verdict import judge
+from shallnot.model.evidence import Evidence
 from shallnot.model.inventory import Sources
 from shallnot.model.settings import DEFAULT_ID_PATTERN
 from tests.support.fuzzing import READERS, mutations
@@ -58,7 +60,7 @@ def passes(cases):
     inventory = Inventory(
         settings=Settings(), requirements=requirements(spec(2)), focus=frozenset({"REQ-1", "REQ-2"})
     )
-    return judge(inventory, [Results(path="r.xml", cases=tuple(cases))]).verdict == "pass"
+    return judge(inventory, Evidence(results=(Results(path="r.xml", cases=tuple(cases)),))).verdict == "pass"
 
 
 def source_of_result(places, place):
@@ -76,7 +78,7 @@ def source_of_result(places, place):
         sources=(Sources(extractor=extractor, tests=tuple(tests), helpers={}),),
     )
     case = Case(name="a [verifies REQ-1~1]", outcome=Outcome.PASSED)
-    [row] = judge(inventory, [Results(path="r.xml", cases=(case,))]).rows
+    [row] = judge(inventory, Evidence(results=(Results(path="r.xml", cases=(case,)),))).rows
     return next(test.source_file for test in row.tests if test.results_file)
 
 
@@ -130,15 +132,10 @@ def test_any_bytes_end_in_a_reading_or_a_clean_refusal(name):
     )
 )
 def test_init_twice_is_init_once_and_keeps_what_was_there(files):
-    from shallnot.cli import main
-
     output = io.TextIOWrapper(io.BytesIO())
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        contextlib.chdir(folder),
-        contextlib.redirect_stdout(output),
-    ):
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(output):
         for name, text in files.items():
-            Path(name).write_bytes(text.encode())
-        assert (main(["init"]), main(["init", "--check"])) == (0, 0)
-        assert all(text.encode() in Path(name).read_bytes() for name, text in files.items())
+            Path(folder, name).write_bytes(text.encode())
+        assert main(["init"], folder) == 0
+        assert main(["init", "--check"], folder) == 0
+        assert all(text.encode() in Path(folder, name).read_bytes() for name, text in files.items())

@@ -38,6 +38,14 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\
         ({}, ("--focus-id", "X-*"), "selects no requirement"),
         ({}, ("--frmat", "json"), "did you mean --format?"),
         ({}, ("--format", "xml"), "unknown format"),
+        ({}, ("--baseline", "old.json"), "the Go shallnot's: compare with a commit, by `--since REF`"),
+        ({"shallnot.yaml": "version: 1\nproofs: {a: b}"}, (), "proofs; that is the Go shallnot's: remove it"),
+        (
+            {"shallnot.yaml": "version: 1\nseverities: {detached_example: off}"},
+            (),
+            "the Go shallnot's: examples",
+        ),
+        ({}, ("--id-pattern", "[[:upper:]]+-[0-9]+"), "no class [:upper:]; write a range"),
         ({}, ("--severity", "orphan=off"), "did you mean orphan_tag?"),
         ({}, ("--id-pattern", "("), "not a regular expression"),
         ({}, ("--json-out", "junit.xml"), "is an input of this run"),
@@ -94,16 +102,18 @@ def capped(project):
         ("specs/b.md", lambda: "x" * (2**24 + 1), "16 MiB"),
         ("shallnot.yaml", lambda: "#" * (2**24 + 1), "16 MiB"),
         ("tests/test_b.py", lambda: "#" * 2**24 + "\nverifies('REQ-1~1')", "16 MiB"),
-        ("specs/b.yaml", lambda: BOMB, "16 MiB"),
-        ("specs/b.yaml", lambda: "[" * 10**5, "200 levels"),
-        ("specs/b.yaml", lambda: "- " * 10**5 + "a", "200 levels"),
+        ("specs/b.yaml", lambda: "requirements:\n" + BOMB, "16 MiB"),
+        ("specs/b.yaml", lambda: "requirements: " + "[" * 10**5, "200 levels"),
+        ("specs/b.yaml", lambda: "requirements:\n" + "- " * 10**5 + "a", "200 levels"),
         ("specs/b.md", lambda: "> " * 10**5 + "a", "200 levels"),
         ("junit.xml", lambda: "<testsuite>" * 10**5, "200 levels"),
     ],
 )
 def test_input_past_a_limit_is_refused_within_bounds(green, name, content, limit):
     run = capped(green.write({name: content().encode()}))
-    assert (run.returncode, name in run.stderr, limit in run.stderr) == (2, True, True), run.stderr
+    assert run.returncode == 2, run.stderr
+    assert name in run.stderr, run.stderr
+    assert limit in run.stderr, run.stderr
 
 
 @pytest.mark.verifies("GATE-5~1")
@@ -118,7 +128,7 @@ def test_check_opens_no_socket(green):
     program = (
         "import os, sys; from shallnot.cli import main\n"
         "sys.addaudithook(lambda event, _: event.startswith('socket.') and os._exit(99))\n"
-        "sys.exit(main(sys.argv[2:]) if sys.argv[1] == 'check' else __import__('socket').socket())"
+        "sys.exit(main(sys.argv[2:], '.') if sys.argv[1] == 'check' else __import__('socket').socket())"
     )
     green.write({f"tests/test_{number}.py": "" for number in range(500)}).commit()
     outputs = (f"--out={name}=../{name}" for name in ("json", "markdown", "github", "sarif", "html"))

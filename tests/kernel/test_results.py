@@ -70,7 +70,8 @@ def test_public_files_give_their_counts(sample):
 )
 def test_only_a_pass_that_cites_the_present_revision_covers(project, results, coverage, categories):
     run = project.write(SPEC | {"r.xml": junit(*results)}).check("--specs", "spec.md", "--results", "r.xml")
-    assert (run.coverage["REQ-1"], run.categories) == (coverage, categories)
+    assert run.coverage["REQ-1"] == coverage
+    assert run.categories == categories
     assert run.code == bool(set(categories) - {"flaky_test", "skipped_bound_test"})
 
 
@@ -81,7 +82,8 @@ def test_in_separate_files_each_result_stands_alone(project):
         "out/coverage.xml": "<coverage/>",
     }
     run = project.write(SPEC | files).check("--specs", "spec.md", "--results", "out")
-    assert (run.code, run.categories) == (0, ["skipped_bound_test"])
+    assert run.code == 0
+    assert run.categories == ["skipped_bound_test"]
 
 
 @pytest.mark.verifies("GATE-2~1")
@@ -95,7 +97,9 @@ def test_gate_ignores_and_keeps_what_its_commands_did_not_write(green):
     run = green.write({"out/old.xml": old}).gate(
         "--results", "out", "--test-command", "cp outcome.xml out/new.xml"
     )
-    assert (run.code, "ignoring out/old.xml" in run.err, green.read("out/old.xml")) == (0, True, old)
+    assert run.code == 0
+    assert "ignoring out/old.xml" in run.err
+    assert green.read("out/old.xml") == old
     assert "wrote no results" in green.gate("--test-command", "true").refusal
 
 
@@ -119,4 +123,5 @@ def test_a_source_tag_matches_only_the_result_of_that_very_test(green, source, c
 
 def test_the_neutral_scan_only_warns(green):
     run = green.write({"tests/a.rb": "# it 'x [verifies REQ-9~1]'"}).check()
-    assert (run.code, run.places("orphan_tag")) == (0, ["tests/a.rb:1"])
+    assert run.code == 0
+    assert run.places("orphan_tag") == ["tests/a.rb:1"]

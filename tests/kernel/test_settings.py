@@ -21,12 +21,14 @@ SECOND = {"specs/b.md": "- OTHER-1: THE SYSTEM SHALL subtract.\n"}
 )
 def test_flags_decide_what_blocks(green, flags, code, verdict):
     run = green.write(SECOND).check(*flags)
-    assert (run.code, run.json["verdict"]) == (code, verdict)
+    assert run.code == code
+    assert run.json["verdict"] == verdict
 
 
 def test_strict_makes_an_untagged_test_an_error(green):
     green.replace("junit.xml", "</testsuite>", '<testcase name="bare"/></testsuite>')
-    assert (green.check().code, green.check("--strict").blocking) == (0, ["untagged_test"])
+    assert green.check().code == 0
+    assert green.check("--strict").blocking == ["untagged_test"]
 
 
 def test_paths_in_the_config_start_at_it_and_those_in_flags_at_the_working_directory(green):
@@ -42,7 +44,11 @@ def test_excluded_sources_are_not_read(green, flags, code):
 
 
 def test_only_the_listed_plugins_take_part(green):
-    assert green.append("shallnot.yaml", "plugins: [go]\n").check().json["run"]["plugins"] == ["go"]
+    green.replace("tests/test_a.py", "assert ", "")
+    assert "hollow_test" in green.check().blocking
+    run = green.append("shallnot.yaml", "plugins: [go]\n").check()
+    assert run.json["run"]["plugins"] == ["go"]
+    assert run.blocking == []
 
 
 @pytest.mark.parametrize(
@@ -50,4 +56,6 @@ def test_only_the_listed_plugins_take_part(green):
 )
 def test_help_and_version_print_and_exit(project, arguments):
     run = project.run(*arguments)
-    assert (run.code, "shallnot" in run.out, run.err) == (0, True, "")
+    assert run.code == 0
+    assert "shallnot" in run.out
+    assert run.err == ""

@@ -33,7 +33,8 @@ def show(browser, tmp_path):
         return page
 
     yield show
-    assert ([url for url in requests if not url.endswith("/report.html")], errors) == ([], [])
+    assert [url for url in requests if not url.endswith("/report.html")] == []
+    assert errors == []
 
 
 def shown(page):
@@ -60,10 +61,8 @@ def test_a_change_shows_before_and_after_in_either_scheme_and_on_a_phone(show, w
     backgrounds = set()
     for scheme in ("light", "dark"):
         page = show(weakened["html"], color_scheme=scheme, viewport={"width": 360, "height": 700})
-        assert (
-            "12" in page.locator("del:visible").all_inner_texts(),
-            page.locator("ins:visible").inner_text(),
-        ) == (True, "8")
+        assert "12" in page.locator("del:visible").all_inner_texts()
+        assert page.locator("ins:visible").inner_text() == "8"
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert len(backgrounds) == 2

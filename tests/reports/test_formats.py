@@ -2,11 +2,10 @@
 
 import json
 import re
+import subprocess
 
-import cmarkgfm
 import jsonschema
 import pytest
-from cmarkgfm.cmark import Options
 from ruamel.yaml import YAML
 
 from tests.reports.samples import CONFIG, FORMATS, MARKUP, SESSIONS, Page, reports, weaken, write_sample
@@ -19,12 +18,16 @@ KINDS = ("sample", "verbose", "weakened", "hostile")
 
 
 def schema(name):
-    return json.loads((REPOSITORY / f"docs/schemas/{name}.json").read_text("utf-8"))
+    return json.loads((REPOSITORY / f"shallnot/schemas/{name}.json").read_text("utf-8"))
 
 
 def rendered(markdown):
     """As GitHub's own parser renders it."""
-    return Page(cmarkgfm.github_flavored_markdown_to_html(markdown, Options.CMARK_OPT_UNSAFE))
+    installed("markdown")
+    extensions = [*("-e", name) for name in ("table", "autolink", "strikethrough", "tagfilter", "tasklist")]
+    return Page(
+        subprocess.check_output(["cmark-gfm", "--unsafe", *extensions], input=markdown, encoding="utf-8")
+    )
 
 
 @pytest.mark.parametrize("name", ["report", "config", "spec", "debt"])
@@ -49,7 +52,8 @@ def test_real_inputs_fit_their_schemas(project):
         "debt": project.read("shallnot-debt.yaml"),
     }.items():
         validator, data = jsonschema.Draft202012Validator(schema(name)), YAML(typ="safe").load(text)
-        assert (validator.is_valid(data), validator.is_valid({"requirements": 1})) == (True, False)
+        assert validator.is_valid(data)
+        assert not (validator.is_valid({"requirements": 1}))
 
 
 @pytest.mark.verifies("REPORT-3~1")
@@ -67,7 +71,8 @@ def test_sarif_fingerprints_survive_a_move_of_lines(project, sample):
 
     write_sample(project).replace("specs/passwords.md", "# Passwords", "# Passwords\n\nMore.")
     found = fingerprints(sample["sarif"])
-    assert (fingerprints(reports(project)["sarif"]), len(set(found))) == (found, len(found))
+    assert fingerprints(reports(project)["sarif"]) == found
+    assert len(set(found)) == len(found)
 
 
 @pytest.mark.verifies("REPORT-1~1")
@@ -80,10 +85,12 @@ def test_users_text_stays_text(hostile):
         )
     assert json.loads(hostile["json"])["requirements"][0]["statement"].startswith(MARKUP)
     markdown, page = rendered(hostile["markdown"]), Page(hostile["html"])
-    assert (MARKUP in markdown.text, MARKUP in page.text) == (True, True)
+    assert MARKUP in markdown.text
+    assert MARKUP in page.text
     assert {"img", "script", "a", "em"}.isdisjoint(markdown.tags)
     assert {len(row) for row in markdown.rows} == {0, 4}
-    assert ("img" in page.tags, page.tags.count("script")) == (False, 1)
+    assert "img" not in page.tags
+    assert page.tags.count("script") == 1
 
 
 @pytest.mark.verifies("REPORT-2~1")
@@ -108,11 +115,13 @@ def test_markdown_leads_with_what_blocks_and_what_changed(weakened):
 def test_markdown_stays_within_githubs_limit(project):
     project.write({"a.md": spec(10_000), "r.xml": junit(case("a"))})
     text = project.run("check", "--specs", "a.md", "--results", "r.xml", "--format", "markdown").out
-    assert (len(text.encode()) < 2**20, "of 10000 fit" in text) == (True, True)
+    assert len(text.encode()) < 2**20
+    assert "of 10000 fit" in text
 
 
 def test_annotations_start_at_the_repositorys_root_and_leave_out_what_is_folded(project):
     write_sample(project).commit()
     text = reports(project, cwd="tests")["github"]
     assert "::error file=specs/passwords.md,line=4,title=shallnot%3A uncovered_requirement::" in text
-    assert ("untagged" in text, "test_old" in text) == (False, False)
+    assert "untagged" not in text
+    assert "test_old" not in text

@@ -62,7 +62,8 @@ def test_four_languages_give_one_verdict_also_from_shards(project):
         "openspec/specs/sign-in/spec.md": "## Requirements\n### Requirement: Lockout\nIt SHALL lock.",
     }
     run = equipped(project, files, 4).gate()
-    assert (run.code, run.categories) == (0, []), run.err
+    assert run.code == 0, run.err
+    assert run.categories == [], run.err
     assert sorted(len(each["tests"]) for each in run.json["requirements"]) == [1, 1, 1, 1, 4, 4, 4]
 
     shards = project.root.parent / "shards"

@@ -82,4 +82,5 @@ def test_what_vitest_never_reached_did_not_run(project):
 def test_a_vitest_annotation_tags(project):
     source = 'test("a", async ({ annotate }) => { await annotate("REQ-1~1", "verifies"); expect([]).toHaveLength(0) });'
     run = gate(project, "vitest", {"a": source})
-    assert (run.code, run.categories) == (0, [])
+    assert run.code == 0
+    assert run.categories == []

@@ -48,11 +48,13 @@ def test_names_of_every_shape_bind_or_say_why_not(project, runner, last):
     run = equipped(project, {JAVA.file: SHAPES}, 7).gate()
     *states, empty = run.coverage.values()
     assert states == ["covered"] * 4 + [last] * 2, run.err
-    assert (empty != "covered", len(run.findings("hollow_test"))) == (True, 1)
+    assert empty != "covered"
+    assert len(run.findings("hollow_test")) == 1
     assert all("source" in test for each in run.json["requirements"] for test in each["tests"])
     if runner == "gradle":
         lost, on_class = (each["message"] for each in run.findings("tag_not_in_results")[:2])
-        assert ("{displayName}" in lost, "tag each method" in on_class) == (True, True)
+        assert "{displayName}" in lost
+        assert "tag each method" in on_class
 
 
 @pytest.mark.verifies("RUN-3~1")
@@ -87,7 +89,7 @@ def parent(name, version):
 
 
 def detected(project, files):
-    return detect(ProjectView(DiskTree(), str(project.write(files).root)))
+    return detect(ProjectView(DiskTree(project.write(files).root)))
 
 
 @pytest.mark.verifies("INIT-2~1")
@@ -96,6 +98,7 @@ def detected(project, files):
     [
         "",
         "<build><plugins>\n</plugins></build>",
+        surefire(""),
         surefire("<version>3.2.5</version><configuration><skip>false</skip></configuration>"),
         surefire("<version>${v}</version>") + "<properties><v>3.1.2</v></properties>",
         parent("spring-boot-starter-parent", "3.4.1"),
@@ -106,21 +109,25 @@ def test_the_setting_is_added_once_and_nothing_is_lost(project, inside):
     after = edit.apply(pom(inside))
     rest = iter(after)
     assert all(character in rest for character in pom(inside) if not character.isspace())
-    assert (after.count("<usePhrasedTestCaseMethodName>true"), after.count("surefire-plugin")) == (1, 1)
+    assert after.count("<usePhrasedTestCaseMethodName>true") == 1
+    assert after.count("surefire-plugin") == 1
     assert edit.apply(after) == after
 
 
 @pytest.mark.parametrize(
-    "inside", [surefire("<version>2.22.2</version>"), surefire(""), parent("company", "9"), "<build/>"]
+    "inside", [surefire("<version>2.22.2</version>"), parent("company", "9"), "<build/>"]
 )
 def test_where_the_edit_is_not_safe_it_is_printed(project, inside):
     setup = detected(project, {"pom.xml": pom(inside)})
-    assert (setup.edits, "usePhrasedTestCaseMethodName" in setup.steps[0]) == ((), True)
+    assert setup.edits == ()
+    assert "usePhrasedTestCaseMethodName" in setup.steps[0]
 
 
 def test_a_build_of_several_modules_runs_once_with_its_wrapper(project):
     files = {"api/pom.xml": pom(""), "api/mvnw": "", "api/a/pom.xml": "", "api/a/src/test/java/A.java": ""}
     setup = detected(project, files)
     [command] = setup.commands
-    assert (command.run.split()[0], command.dir, setup.tests) == ("./mvnw", "api", ("api/a/src/test",))
+    assert command.run.split()[0] == "./mvnw"
+    assert command.dir == "api"
+    assert setup.tests == ("api/a/src/test",)
     assert command.results == ("api/**/target/surefire-reports/TEST-*.xml",)

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.runners import equipped
+from tests.support.tools import installed
 
 pytestmark = pytest.mark.verifies("RUN-3~1")
 
@@ -88,7 +89,23 @@ CASES = {
     "a skipped subtest": (
         "@v\ndef test(subtests):\n with subtests.test(): pytest.skip()\n with subtests.test(): assert yes",
         "",
+        ["skipped_bound_test"],
+    ),
+    "only skipped subtests": (
+        "@v\ndef test(subtests):\n with subtests.test(): assert pytest.skip()",
+        "",
         ["skipped_requirement"],
+    ),
+    "a skip after a subtest": (
+        "@v\ndef test(subtests):\n with subtests.test(): assert yes\n if yes: pytest.skip()",
+        "",
+        ["skipped_requirement"],
+    ),
+    "a skipped subtest of unittest's": (
+        "@v\nclass A(unittest.TestCase):\n def test(self):\n  with self.subTest(): self.skipTest('')\n"
+        "  with self.subTest(): assert yes",
+        "",
+        ["skipped_bound_test"],
     ),
     "a rerun that passes": ("@v\ndef test(): assert not first_try()", RERUN, ["flaky_test"]),
     "a rerun that fails": ("@v\ndef test(): assert not yes", RERUN, ["failed_requirement"]),
@@ -109,10 +126,10 @@ CASES = {
         "",
         ["failing_test", "incomplete_run", "not_run_requirement"],
     ),
-    "-x": (
+    "-x, which init overrides": (
         PASSES + "def test_bad(): assert 0\n@v\ndef test_z(): assert yes",
         "-x",
-        ["failing_test", "incomplete_run"],
+        ["failing_test"],
     ),
     "-k": (PASSES, "-k other", ["incomplete_run", "not_run_requirement"]),
     "pytest.exit": (PASSES + "def test_z(): pytest.exit('', 0)", "", ["incomplete_run"]),
@@ -130,7 +147,7 @@ def gate(project, source, options="", conftest=""):
 def test_only_a_real_pass_passes(project, source, options, categories):
     run = gate(project, source, options)
     assert [each for each in run.categories if each != "tag_not_in_results"] == categories, run.err
-    assert run.code == (categories not in ([], ["flaky_test"]))
+    assert run.code == (categories not in ([], ["flaky_test"], ["skipped_bound_test"]))
 
 
 @pytest.mark.parametrize("ending", ["os._exit(0)", "os.kill(os.getpid(), signal.SIGKILL)", "broken conftest"])
@@ -138,6 +155,13 @@ def test_the_results_of_an_earlier_run_are_no_verdict(project, ending):
     assert gate(project, PASSES).code == 0
     project.append("conftest.py" if ending == "broken conftest" else "tests/test_a.py", f"\n{ending}\n")
     assert "wrote no results" in project.gate().refusal
+
+
+def test_the_conftest_block_suits_an_old_python(project):
+    python = installed("python") / "conda/bin/python"
+    assert project.call(python, "--version").out.startswith("Python 3.9.")
+    equipped(project, {"tests/test_a.py": HEAD + PASSES}).replace("shallnot.yaml", "python3", str(python))
+    assert project.gate().coverage == {"REQ-1": "covered"}
 
 
 def test_a_plugin_that_fails_the_session_blocks(project):
@@ -148,5 +172,6 @@ def test_a_plugin_that_fails_the_session_blocks(project):
 def test_the_plugin_may_be_loaded_twice_and_beside_hooks_of_the_same_name(project):
     conftest = "def pytest_configure(config): print('mine ran')\ndef pytest_runtest_makereport(item): pass\n"
     run = equipped(project, {"tests/test_a.py": HEAD + PASSES, "conftest.py": conftest}).gate()
-    assert (run.code, "mine ran" in run.err) == (0, True)
+    assert run.code == 0
+    assert "mine ran" in run.err
     assert project.read(".shallnot/results/pytest.xml").count('name="verifies"') == 1

@@ -12,7 +12,7 @@ OPTIONS = "-m pytest -q --junitxml=.shallnot/results/pytest.xml"
 
 
 def detected(project, files):
-    return detect(ProjectView(DiskTree(), str(project.write(files).root)))
+    return detect(ProjectView(DiskTree(project.write(files).root)))
 
 
 @pytest.mark.verifies("PYTEST-1~1")
@@ -39,7 +39,8 @@ def detected(project, files):
 )
 def test_the_command_uses_the_projects_own_environment(project, files, python):
     (command,) = detected(project, TESTS | files).commands
-    assert (command.run, command.results) == (f"{python} {OPTIONS}", (".shallnot/results/pytest.xml",))
+    assert command.run == f"{python} {OPTIONS}"
+    assert command.results == (".shallnot/results/pytest.xml",)
 
 
 @pytest.mark.parametrize(
@@ -62,10 +63,13 @@ def test_the_command_uses_the_projects_own_environment(project, files, python):
 )
 def test_the_roots_hold_the_tests_and_the_conftest_covers_them(project, files, roots, conftest):
     setup = detected(project, files)
-    assert (list(setup.tests), [edit.path for edit in setup.edits]) == (roots, [conftest])
+    assert list(setup.tests) == roots
+    assert [edit.path for edit in setup.edits] == [conftest]
     project.write({conftest: setup.edits[0].apply(files.get(conftest))})
     again = detected(project, {})
-    assert (again.tests, again.commands, again.edits[0].path) == (setup.tests, setup.commands, conftest)
+    assert again.tests == setup.tests
+    assert again.commands == setup.commands
+    assert again.edits[0].path == conftest
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,8 @@ def test_spec_kit_scopes_by_feature_and_reads_only_the_spec(listed, project):
     assert listed({}, "specs", "--id-pattern", r"(?i)req-\d")[0] == found
     flags = "--specs", "specs", "--results", "r.xml"
     project.write({"r.xml": junit(case("[verifies 001-a/FR-001~1, 001-b/FR-001~2]"))})
-    assert (project.check(*flags).code, project.check(*flags, "--focus-id", "*/SC-*").code) == (0, 1)
+    assert project.check(*flags).code == 0
+    assert project.check(*flags, "--focus-id", "*/SC-*").code == 1
 
 
 def test_kiro_numbers_each_criterion_and_never_the_defect(listed):
@@ -112,13 +113,16 @@ def test_kiro_numbers_each_criterion_and_never_the_defect(listed):
     }
     found, warnings = listed(files, ".kiro/specs")
     albums = [f"my-albums/{each}" for each in ("1.1~1", "1.2~2", "2.1~1", "2.2~1")]
-    assert (list(found), warnings) == (["crash/2.1~1", "crash/3.1~1", *albums], "")
+    assert list(found) == ["crash/2.1~1", "crash/3.1~1", *albums]
+    assert warnings == ""
 
 
 def test_a_kiro_group_without_numbers_is_reported(listed):
     text = "## Part 1\n### Requirement 1\n1. It SHALL sort.\n### NFR-1: Speed\n- Under a second"
     found, warnings = listed({".kiro/specs/a/requirements.md": text}, ".kiro/specs")
-    assert (list(found), warnings.count("unread_requirement"), ":4: " in warnings) == (["a/1.1~1"], 1, True)
+    assert list(found) == ["a/1.1~1"]
+    assert warnings.count("unread_requirement") == 1
+    assert ":4: " in warnings
 
 
 def test_an_open_change_overlays_the_main_spec(listed):
@@ -129,7 +133,8 @@ def test_names_that_collide_are_reported_and_an_id_line_settles_it(listed):
     text = "### Requirement: A b\nIt SHALL.\n### Requirement: A-B\n{}It SHALL too."
     assert "duplicate_id" in listed({"openspec/specs/x/y/spec.md": text.format("")}, "openspec")[1]
     found, warnings = listed({"openspec/specs/x/y/spec.md": text.format("**ID**: other\n")}, "openspec")
-    assert (list(found), warnings) == (["x/y/a-b~1", "x/y/other~1"], "")
+    assert list(found) == ["x/y/a-b~1", "x/y/other~1"]
+    assert warnings == ""
 
 
 @pytest.mark.verifies("CHANGE-2~1")

@@ -38,10 +38,8 @@ def read(text):
 )
 def test_each_form_declares(text):
     spec = read(text)
-    assert ([(each.ref, each.statement) for each in spec.requirements], spec.faults) == (
-        [("REQ-1~2", "It SHALL add.")],
-        (),
-    )
+    assert [(each.ref, each.statement) for each in spec.requirements] == [("REQ-1~2", "It SHALL add.")]
+    assert spec.faults == ()
 
 
 @pytest.mark.parametrize(
@@ -57,7 +55,8 @@ def test_each_form_declares(text):
     ],
 )
 def test_mentions_examples_and_standards_declare_nothing(text):
-    assert (read(text).requirements, read(text).faults) == ((), ())
+    assert read(text).requirements == ()
+    assert read(text).faults == ()
 
 
 @pytest.mark.verifies("SPEC-2~1")

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from shallnot.api import NoVerdictError, SourceFile, SpecFile
 from shallnot.commands.console import describe_error
-from shallnot.files.text import decode
+from shallnot.files.text import decode, decode_loosely
 from shallnot.model.settings import DEFAULT_ID_PATTERN
 from shallnot.plugins.registry import Registry
 from shallnot.reading.config import parse_settings
@@ -64,7 +64,7 @@ def read_results(name, data):
 def read_source(runner, path, data):
     extractor, file = (
         plugin("runners", runner).extractor,
-        SourceFile(path=path, text=decode(data, path, lossy=True)),
+        SourceFile(path=path, text=decode_loosely(data)),
     )
     list(extractor.helpers(file) if extractor.helpers else ())
     return list(extractor.extract(file) or ())

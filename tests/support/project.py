@@ -50,7 +50,8 @@ class Run:
     @property
     def refusal(self):
         """The message of a run that kept every promise of exit 2."""
-        assert (self.code, self.out) == (2, ""), self
+        assert self.code == 2, self
+        assert self.out == "", self
         assert "shallnot: error: " in self.err
         assert "Traceback" not in self.err
         assert "crashed in" not in self.err

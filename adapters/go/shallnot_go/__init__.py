@@ -4,12 +4,17 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, ResultsReader, Runner, hookimpl, late
+from shallnot.api import Case, Extractor, Identity, ResultsReader, Runner, hookimpl
+lazy from shallnot_go import assertions, commands, corrections, detection, results, sources
+
+_EVENT = re.compile(rb'(?m)^\W{0,3}\{"(?:Time|Action|ImportPath)":')
 
 
 def identify(case: Case) -> Iterator[Identity]:
     """A subtest carries its parents' tags in its name, and a repeated name ends in a number."""
-    name = re.sub(r"#\d\d+(?=/|$)", "", case.name) if "#" in case.name else case.name
+    name = case.name
+    if "#" in name:
+        name = re.sub(r"#\d\d+(?=/|$)", "", name)
     # A module's folder need not be named like the end of its import path.
     for place in (_place(case.classname), ()):
         title = name
@@ -30,12 +35,17 @@ def shallnot_runners() -> Iterator[Runner]:
         extractor=Extractor(
             name="go",
             suffixes=(".go",),
-            extract=late(f"{__name__}.sources", "extract"),
-            helpers=late(f"{__name__}.assertions", "helpers"),
+            extract=lambda file: sources.extract(file),
+            helpers=lambda file: assertions.helpers(file),
             identify=identify,
         ),
         tag_form='t.Run("... [verifies {ref}]", func(t *testing.T) { ... })',
-        detect=late(f"{__name__}.detection", "detect"),
+        detect=lambda project: detection.detect(project),
+        correct=lambda found: corrections.correct(found),
+        recognises=lambda command, _: commands.recognises(command),
+        select=lambda command, tests: commands.select(command, tests),
+        dry_run=lambda command: commands.dry_run(command),
+        stops_early=lambda command, _: "-failfast" in command.run,
     )
 
 
@@ -44,6 +54,6 @@ def shallnot_results_readers() -> Iterator[ResultsReader]:
     yield ResultsReader(
         name="go-json",
         suffixes=(".json", ".jsonl"),
-        recognises=lambda _, head: bool(re.search(rb'(?m)^\W{0,3}\{"(?:Time|Action|ImportPath)":', head)),
-        read=late(f"{__name__}.results", "read"),
+        recognises=lambda _, head: bool(_EVENT.search(head)),
+        read=lambda file, path: results.read(file, path),
     )

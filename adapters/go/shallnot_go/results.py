@@ -51,6 +51,7 @@ class _Stream:
         self._cases: list[Case] = []
         self._errors: list[SuiteError] = []
         self._red_packages: set[str] = set()
+        self._panicked: set[tuple[str, str]] = set()
         self._build_output = ""
         self._suite = cache(lambda package: Suite(name=package))
 
@@ -61,6 +62,8 @@ class _Stream:
         elif action in ("run", "start"):
             self._running[key] = ""
         elif action == "output" and not _FRAMING.match(event.output):
+            if event.output.startswith("panic: "):
+                self._panicked.add(key)
             if key in self._running and len(self._running[key]) < MAX_MESSAGE:
                 self._running[key] += event.output
         elif action == "attr":
@@ -70,29 +73,36 @@ class _Stream:
 
     def results(self, path: str) -> Results:
         # Tests before their packages, so that a package's failure is put down to them.
-        for key, output in sorted(self._running.items(), key=lambda each: not each[0][1]):
+        for key, output in sorted(self._running.items(), key=lambda item: not item[0][1]):
             self._end(key, Outcome.ERRORED, f"it never ended\n{output}")
-        errors = [error for error in self._errors if error.suite not in self._red_packages]
+        # A package fails along with any of its tests. Only a panic outside them is news.
+        errors = [
+            error
+            for error in self._errors
+            if error.suite not in self._red_packages or (error.suite, "") in self._panicked
+        ]
         return Results(path=path, cases=tuple(self._cases), errors=tuple(errors), producer="go test")
 
     def _end(self, key: tuple[str, str], outcome: Outcome, output: str) -> None:
         package, test = key
-        message = "" if outcome is _PASSED else output.strip()[:MAX_MESSAGE]
+        message = ""
+        if outcome is not _PASSED:
+            message = output.strip()[:MAX_MESSAGE]
         if test:
-            properties = tuple(self._attributes.pop(key, ()))
-            suite = self._suite(package)
-            self._cases.append(
-                Case(
-                    name=test,
-                    classname=package,
-                    suite=suite,
-                    outcome=outcome,
-                    message=message,
-                    properties=properties,
-                )
+            has_failed = outcome in FAILING
+            case = Case(
+                name=test,
+                classname=package,
+                suite=self._suite(package),
+                outcome=outcome,
+                message=message,
+                properties=tuple(self._attributes.pop(key, ())),
+                stops_others=has_failed and (outcome is Outcome.ERRORED or key in self._panicked),
             )
-            if outcome in FAILING:
+            self._cases.append(case)
+            if has_failed:
                 self._red_packages.add(package)
         elif outcome in FAILING:
-            built = self._build_output if "[build failed]" in message or "[setup failed]" in message else ""
-            self._errors.append(SuiteError(suite=package, message=built or message))
+            if "[build failed]" in message or "[setup failed]" in message:
+                message = self._build_output or message
+            self._errors.append(SuiteError(suite=package, message=message))

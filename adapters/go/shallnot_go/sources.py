@@ -1,4 +1,4 @@
-"""Finds the tagged tests in a Go file: subtests, the rows of their tables, and `t.Attr`."""
+"""Finds the tests in a Go file: functions, subtests, the rows of their tables, and `t.Attr`."""
 
 import re
 from collections.abc import Iterator
@@ -18,32 +18,36 @@ from shallnot.api.runners import (
     table_tests,
     tags_in,
     text_value,
+    unread_tests,
 )
 from shallnot_go.assertions import Assertions
 from shallnot_go.parsing import link, parse, statements_of
 
 _DECLARES = re.compile(rb"\.(?:Run|Attr)\(")
 _SPACE = re.compile(r"\s")
+_FORMAT_VERB = re.compile(r"%[-+# \d.]*[a-zA-Z]")
 _ADVICE = "check that `go test` takes its package and build tags, and that no `-run` leaves it out"
 
 
 class _Test(NamedTuple):
-    """A function that runs as a test. In a helper or a suite's method, the title starts with a hole."""
+    """A function that runs as a test. In a helper or a suite's method, the path starts with a hole."""
 
-    title: str
+    path: tuple[str, ...]
     function: SyntaxNode | None
     mark: Mark
 
 
 def extract(file: SourceFile) -> list[SourceTest] | None:
-    """None for a file that is too broken to show a test, or that another framework's tests fill."""
+    """None for a file that another framework's tests fill."""
     root = parse(file)
     tests = _File(file, root).tests()
-    return None if not tests and (root.has_error or "ginkgo" in file.text) else tests
+    if not tests and "ginkgo" in file.text:
+        return None
+    return [*tests, *unread_tests(file, root, tests)]
 
 
 def as_written(title: str) -> str:
-    """As `go test` writes it."""
+    """Spells a title as `go test` does."""
     return _SPACE.sub("_", title)
 
 
@@ -51,27 +55,29 @@ class _File:
     """One parsed file."""
 
     def __init__(self, file: SourceFile, root: SyntaxNode) -> None:
-        self._file, self._root = file, root
+        self._file = file
+        self._root = root
         self._place = tuple(file.path.split("/")[:-1])
-        self._assertions, self._waivers = Assertions(file), Waivers.in_tree(file, root)
-        self._constants = {
-            source_of(spec.named_children[0]): code_in(value)[0]
-            for declaration in (descendants(root) if "const" in file.text else ())
-            if declaration.type == "const_declaration"
-            for spec in code_in(declaration)
-            if (value := spec.child_by_field_name("value"))
-        }
+        self._assertions = Assertions(file)
+        self._waivers = Waivers.in_tree(file, root)
+        self._constants: dict[str, SyntaxNode] = {}
+        if "const" in file.text:
+            self._constants = dict(_constants_in(root))
         self._templates: list[tuple[SyntaxNode, SourceTest]] = []
 
     def tests(self) -> list[SourceTest]:
+        mark_of_file = Mark.LIVE
+        if re.search(r"(?m)^//go:build ", self._file.text):
+            mark_of_file = Mark.CONDITIONAL
         found: list[SourceTest] = []
-        of_file = Mark.CONDITIONAL if re.search(r"(?m)^//go:build ", self._file.text) else Mark.LIVE
         for node in self._root.named_children:
             if node.type in ("function_declaration", "method_declaration"):
-                name = source_of(node.child_by_field_name("name"))
-                is_method = node.type == "method_declaration"
-                title = f"{HOLE}/" * is_method + name if name.startswith("Test") else HOLE
-                found += self._tests_in(_Test(title, node, least_alive(of_file, self._mark_of(node))))
+                test = _Test(_path_of(node), node, least_alive(mark_of_file, self._mark_of(node)))
+                inner = list(self._tests_in(test))
+                is_known = any(other.path == test.path for other in inner)
+                if self._file.with_untagged and test.path != (HOLE,) and not is_known:
+                    found.append(self._source_test(node, test, line_of(node)))
+                found += inner
         if self._templates:
             found += table_tests(self._root, self._templates, found, self._constants, as_written)
         return found
@@ -79,56 +85,63 @@ class _File:
     def _tests_in(self, outermost: _Test) -> Iterator[SourceTest]:
         pending: list[tuple[SyntaxNode, _Test]] = [(outermost.function, outermost)]
         while pending:
-            node, parent = pending.pop()
-            call = link(node) if node.type == "call_expression" else None
+            node, test = pending.pop()
+            call = node.type == "call_expression" and link(node)
             if call and call.name in ("Run", "Attr") and call.arguments and len(call.arguments) == 2:
                 first, second = call.arguments
                 if call.name == "Attr":
-                    yield from self._attributed(node, first, second, parent)
+                    yield from self._attributed(node, first, second, test)
                     continue
-                own, function = self._title(first), second if second.type == "func_literal" else None
-                parent = _Test(
-                    f"{parent.title}/{as_written(own)}",
-                    function,
-                    least_alive(parent.mark, self._mark_of(function)),
-                )
-                yield from self._subtest(node, own, line_of(first), parent)
+                title = self._title(first)
+                test = self._child_of(test, title, second)
+                yield from self._subtest(node, title, line_of(first), test)
             pending += [
-                (each, parent) for each in reversed(node.named_children) if _DECLARES.search(each.text)
+                (child, test) for child in reversed(node.named_children) if _DECLARES.search(child.text)
             ]
 
-    def _subtest(self, node: SyntaxNode, own_title: str, line: int, test: _Test) -> Iterator[SourceTest]:
-        tags, dynamic = tags_in(own_title, line), has_dynamic_tag(own_title)
-        if tags or dynamic or HOLE in own_title:
-            found = self._source_test(node, test, line, tags, dynamic=dynamic)
-            if HOLE in own_title:
-                self._templates.append((node, evolve(found, tags=(), dynamic=False)))
-            if tags or dynamic:
-                yield found
+    def _child_of(self, parent: _Test, title: str, function: SyntaxNode) -> _Test:
+        path = (*parent.path, as_written(title))
+        if function.type != "func_literal":
+            return _Test(path, None, parent.mark)
+        return _Test(path, function, least_alive(parent.mark, self._mark_of(function)))
+
+    def _subtest(self, node: SyntaxNode, title: str, line: int, test: _Test) -> Iterator[SourceTest]:
+        tags, dynamic = tags_in(title, line), has_dynamic_tag(title)
+        is_wanted = tags or dynamic or self._file.with_untagged
+        if is_wanted or HOLE in title:
+            untagged = self._source_test(node, test, line)
+            if HOLE in title:
+                self._templates.append((node, untagged))
+            if is_wanted:
+                yield evolve(untagged, tags=tags, dynamic=dynamic)
 
     def _attributed(
         self, node: SyntaxNode, key: SyntaxNode, value: SyntaxNode, test: _Test
     ) -> Iterator[SourceTest]:
-        if self._title(key) == "verifies":
-            text = self._title(value)
-            tags = () if HOLE in text else (Tag(text=text, line=line_of(value)),)
+        if self._title(key) != "verifies":
+            return
+        if test.path == (HOLE,):
             # In a helper, it tags whichever test calls that.
-            test = test._replace(function=None) if test.title == HOLE else test
-            yield self._source_test(test.function or node, test, line_of(value), tags, dynamic=not tags)
+            test = test._replace(function=None)
+        text, line = self._title(value), line_of(value)
+        untagged = self._source_test(test.function or node, test, line)
+        if HOLE in text:
+            yield evolve(untagged, dynamic=True)
+        else:
+            yield evolve(untagged, tags=(Tag(text=text, line=line),))
 
-    def _source_test(
-        self, node: SyntaxNode, test: _Test, line: int, tags: tuple[Tag, ...], *, dynamic: bool
-    ) -> SourceTest:
+    def _source_test(self, node: SyntaxNode, test: _Test, line: int) -> SourceTest:
+        title = "/".join(test.path)
         return SourceTest(
-            name=test.title.replace(HOLE, "…"),
+            name=title.replace(HOLE, "…"),
             file=self._file.path,
             line=line,
-            tags=tags,
-            title=test.title,
+            tags=(),
+            path=test.path,
+            title=title,
             place=self._place,
-            dynamic=dynamic,
             mark=test.mark,
-            body=self._assertions.body_of(test.function) if test.function else None,
+            body=test.function and self._assertions.body_of(test.function),
             waiver=self._waivers.around(node),
             advice=_ADVICE,
         )
@@ -137,15 +150,32 @@ class _File:
         call = link(node)
         if call and call.name == "Sprintf" and call.arguments:
             parts = text_value(call.arguments[0], self._constants).split("%%")
-            return "%".join(re.sub(r"%[-+# \d.]*[a-zA-Z]", HOLE, part) for part in parts)
+            return "%".join(_FORMAT_VERB.sub(HOLE, part) for part in parts)
         return text_value(node, self._constants)
 
-    def _mark_of(self, function: SyntaxNode | None) -> Mark:
-        def skips(chain: Chain) -> Mark | None:
-            on_handle = chain.names[-2:-1] in (["t"], ["T"], ["tb"])
-            return Mark.SKIPPED if on_handle and chain.names[-1] in ("Skip", "Skipf", "SkipNow") else None
+    def _mark_of(self, function: SyntaxNode) -> Mark:
+        if b".Skip" not in function.text:
+            return Mark.LIVE
+        return self._assertions.dialect.mark_of_skips(statements_of(function), _skips)
 
-        may_skip = function and b".Skip" in function.text
-        return (
-            self._assertions.dialect.mark_of_skips(statements_of(function), skips) if may_skip else Mark.LIVE
-        )
+
+def _constants_in(root: SyntaxNode) -> Iterator[tuple[str, SyntaxNode]]:
+    for node in descendants(root):
+        if node.type == "const_spec" and (values := code_in(node.child_by_field_name("value"))):
+            yield source_of(node.named_children[0]), values[0]
+
+
+def _path_of(function: SyntaxNode) -> tuple[str, ...]:
+    name = source_of(function.child_by_field_name("name"))
+    if not name.startswith("Test"):
+        return (HOLE,)
+    if function.type == "method_declaration":
+        return HOLE, name
+    return (name,)
+
+
+def _skips(chain: Chain) -> Mark | None:
+    match chain.names:
+        case [*_, "t" | "T" | "tb", "Skip" | "Skipf" | "SkipNow"]:
+            return Mark.SKIPPED
+    return None

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, late
+from shallnot.api import Case, Extractor, Identity
 from shallnot.api.runners import fold
+lazy from shallnot_javascript import assertions, sources
 
 SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 TAG_FORM = 'test("... [verifies {ref}]", () => { ... })'
@@ -24,14 +25,16 @@ def identify(case: Case) -> Iterator[Identity]:
 
 @lru_cache(maxsize=64)
 def _place(file: str) -> tuple[str, ...]:
-    """The start of the path depends on where the runner ran."""
-    return ("", *file.replace("\\", "/").split("/")) if file.endswith(SUFFIXES) else ()
+    if not file.endswith(SUFFIXES):
+        return ()
+    # The start of the path depends on where the runner ran.
+    return "", *file.replace("\\", "/").split("/")
 
 
 EXTRACTOR = Extractor(
     name="javascript",
     suffixes=SUFFIXES,
-    extract=late(f"{__name__}.sources", "extract"),
-    helpers=late(f"{__name__}.assertions", "helpers"),
+    extract=lambda file: sources.extract(file),
+    helpers=lambda file: assertions.helpers(file),
     identify=identify,
 )

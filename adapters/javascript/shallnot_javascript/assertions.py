@@ -15,6 +15,7 @@ from shallnot.api.runners import (
     source_of,
     supports_tests,
     survey,
+    survey_function,
     weigh,
 )
 from shallnot_javascript.parsing import FUNCTIONS, link, parse, statements_of
@@ -29,26 +30,31 @@ _OF_CONTEXT = frozenset({"is", "not", "true", "false", "truthy", "falsy", "same"
 
 
 def _role(node: SyntaxNode, chain: Chain) -> Role | None:
+    if _asserts(node, chain):
+        return weigh(chain.names, list(map(source_of, chain.arguments)))
+    if chain.ends_in_call and sounds_checking(chain.names[-1]) and is_statement(node):
+        return Role.CHECK
+    return None
+
+
+def _asserts(node: SyntaxNode, chain: Chain) -> bool:
     names = chain.names
     last = names[-1]
     # `expect(x)` and `expect(x).toBe` check nothing, unlike supertest's `.expect(200)` and chai's `.ok`.
-    if names == ["expect"] or (not chain.ends_in_call and re.match("to[A-Z]|not$", last)):
-        return None
+    if names == ["expect"]:
+        return False
     if not chain.ends_in_call:
-        asserts = is_statement(node) and ("should" in names or "expect" in names)
-    elif any(map(sounds_asserting, names)):
-        asserts = "expect" not in names[:1] or last not in ("any", "anything", "extend")
-    else:
-        asserts = bool(
-            _THROWING.fullmatch(last)
-            or names == ["reject"]
-            or (last == "done" and chain.arguments)
-            or (names[0] == "t" and last in _OF_CONTEXT)
-            or (_OF_ASSERT.fullmatch(last) and is_statement(node))
-        )
-    if asserts:
-        return weigh(names, list(map(source_of, chain.arguments)))
-    return Role.CHECK if chain.ends_in_call and sounds_checking(last) and is_statement(node) else None
+        is_chai = ("should" in names or "expect" in names) and not re.match("to[A-Z]|not$", last)
+        return is_chai and is_statement(node)
+    if any(map(sounds_asserting, names)):
+        return names[0] != "expect" or last not in ("any", "anything", "extend")
+    return bool(
+        _THROWING.fullmatch(last)
+        or names == ["reject"]
+        or (last == "done" and chain.arguments)
+        or (names[0] == "t" and last in _OF_CONTEXT)
+        or (_OF_ASSERT.fullmatch(last) and is_statement(node))
+    )
 
 
 DIALECT = Dialect(link=link, role=_role)
@@ -56,18 +62,14 @@ _SYNTAX = DIALECT.syntax()
 
 
 def body_of(function: SyntaxNode) -> Body | None:
-    """None if the function can fail, or if it is made elsewhere."""
-    if function.type not in FUNCTIONS or function.has_error:
-        return None
-    body = survey(statements_of(function), _SYNTAX)
+    """None if the function can fail."""
+    statements = statements_of(function)
+    body = survey_function(function, statements, _SYNTAX)
     # `done` that is handed on gets any error. Called by the test itself, it fails if it is never reached.
-    waits = body and body.flaw is Flaw.NO_ASSERTION and "done" in body.calls and _defers_done(function)
-    return None if waits else body
-
-
-def _defers_done(function: SyntaxNode) -> bool:
-    outright = [each for each in statements_of(function) if source_of(each).rstrip(";") == "done()"]
-    return not outright
+    takes_done = body and body.flaw is Flaw.NO_ASSERTION and "done" in body.calls
+    if takes_done and not any(source_of(statement).rstrip(";") == "done()" for statement in statements):
+        return None
+    return body
 
 
 def helpers(file: SourceFile) -> Iterator[Helper]:
@@ -88,14 +90,16 @@ def helpers(file: SourceFile) -> Iterator[Helper]:
 
 def _definition(node: SyntaxNode) -> tuple[str, Body | None] | None:
     if node.type in FUNCTIONS and (name := node.child_by_field_name("name")):
-        return source_of(name), survey(statements_of(node), _SYNTAX)
+        return source_of(name), survey_function(node, statements_of(node), _SYNTAX)
     if node.type in ("variable_declarator", "pair", "assignment_expression"):
         name, value = node.named_children[0], node.named_children[-1]
         if value.type in FUNCTIONS or value.type in ("call_expression", "member_expression"):
             return source_of(name).rpartition(".")[2], _value_body(value)
     if node.type == "import_specifier" and node.named_child_count == 2:
         original, alias = map(source_of, node.named_children)
-        return alias, None if sounds_asserting(original) else Body(flaw=Flaw.NO_ASSERTION, calls=(original,))
+        if sounds_asserting(original):
+            return alias, None
+        return alias, Body(flaw=Flaw.NO_ASSERTION, calls=(original,))
     return None
 
 

@@ -1,4 +1,4 @@
-"""Finds the tagged tests in a JavaScript or TypeScript file."""
+"""Finds the tests in a JavaScript or TypeScript file."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ from shallnot.api.runners import (
     table_tests,
     tags_in,
     text_value,
+    unread_tests,
 )
 from shallnot_javascript import joined
 from shallnot_javascript.assertions import DIALECT, body_of
@@ -38,6 +39,13 @@ _SPACED_HOLE = re.compile(f" ?{HOLE} ?")
 _ADVICE = "check that the runner's patterns take its file, and that no filter leaves it out"
 
 
+_LONGEST_VITEST_VALUE = 38
+_ADVICE_ON_LONG_ROW = (
+    "Vitest cuts a value in a title at 40 characters, so put the tag first or raise "
+    f"`taskTitleValueFormatTruncate`; otherwise {_ADVICE}"
+)
+
+
 class _Scope(NamedTuple):
     """What the groups around a test pass on to it."""
 
@@ -48,63 +56,79 @@ class _Scope(NamedTuple):
     chosen: bool = False
 
 
-def extract(file: SourceFile) -> list[SourceTest] | None:
-    """None for a file that is too broken to show a test, which leaves it to the language-neutral scan."""
+def extract(file: SourceFile) -> list[SourceTest]:
     root = parse(file)
     tests = _File(file, root).tests()
-    return None if root.has_error and not tests else tests
+    return [*tests, *unread_tests(file, root, tests)]
 
 
 class _File:
     """One parsed file."""
 
     def __init__(self, file: SourceFile, root: SyntaxNode) -> None:
-        self._file, self._root = file, root
+        self._file = file
+        self._root = root
         self._place = tuple(file.path.split("/"))
         self._waivers = Waivers.in_tree(file, root)
         self._constants: dict[str, SyntaxNode] = {}
         self._test_names = set(_TESTS)
         self._any_chosen = False
-        self._annotates, self._is_node_test = "annotate" in file.text, "node:test" in file.text
+        self._needs_every_test = file.with_untagged or "annotate" in file.text
+        self._is_node_test = "node:test" in file.text
         #: The tests whose title is filled in at run time, each with its node.
         self._templates: list[tuple[SyntaxNode, SourceTest]] = []
 
     def tests(self) -> list[SourceTest]:
-        found: list[SourceTest] = []
-        unchosen: list[int] = []
+        found = []
+        # Whether a test is skipped for another's `.only` is known only once all are seen.
+        for test, scope in list(self._declared_tests()):
+            if self._any_chosen and not scope.chosen:
+                test = evolve(test, mark=least_alive(test.mark, Mark.SKIPPED))
+            found.append(test)
+        if self._templates:
+            found += map(
+                _with_row_advice, table_tests(self._root, self._templates, found, self._constants, joined)
+            )
+        return found
+
+    def _declared_tests(self) -> Iterator[tuple[SourceTest, _Scope]]:
         pending = [(self._root, _Scope())]
         while pending:
             node, scope = pending.pop()
-            node = node.named_child(0) if node.type == "expression_statement" else node
-            chain = DIALECT.chain(node) if node.type == "call_expression" else None
-            if chain and (arguments := self._declaring(node, chain)):
-                scope = self._enter(scope, chain, arguments)
-                function = next((each for each in reversed(arguments) if each.type in FUNCTIONS), None)
-                if function and not _GROUPS.isdisjoint(chain.names):
-                    pending += [(each, scope) for each in reversed(statements_of(function))]
-                else:
-                    found += (tests := self._test(node, chain, arguments, function, scope))
-                    unchosen += () if scope.chosen else range(len(found) - len(tests), len(found))
-            else:
+            if node.type == "expression_statement":
+                node = node.named_child(0)
+            chain = node.type == "call_expression" and DIALECT.chain(node)
+            if not (chain and self._declares(node, chain)):
                 scope = self._pass_through(node, scope)
-                pending += [(each, scope) for each in reversed(node.named_children)]
-        for at in unchosen if self._any_chosen else ():
-            found[at] = evolve(found[at], mark=least_alive(found[at].mark, Mark.SKIPPED))
-        if self._templates:
-            found += table_tests(self._root, self._templates, found, self._constants, joined)
-        return found
+                pending += [(child, scope) for child in reversed(node.named_children)]
+                continue
+            arguments = code_in(node.child_by_field_name("arguments"))
+            scope = self._enter(scope, chain, arguments)
+            function = next(
+                (argument for argument in reversed(arguments) if argument.type in FUNCTIONS), None
+            )
+            is_group = not _GROUPS.isdisjoint(chain.names)
+            if function and is_group:
+                pending += [(statement, scope) for statement in reversed(statements_of(function))]
+            elif test := self._test(node, arguments, function, scope, is_group=is_group):
+                yield test, scope
 
-    def _declaring(self, node: SyntaxNode, chain: Chain) -> list[SyntaxNode]:
-        """The arguments of a call that declares a test or a group."""
-        names, given = chain.names, node.child_by_field_name("arguments")
-        if given.type != "arguments" or not (arguments := code_in(given)) or _NOT_TESTS.fullmatch(names[-1]):
-            return []
-        if names[0] in self._test_names or names[0] in _GROUPS:
-            only_prepares = node.parent.type == "call_expression" or arguments[0].type in FUNCTIONS
-            return [] if only_prepares else arguments
+    def _declares(self, node: SyntaxNode, chain: Chain) -> bool:
+        """Whether a call declares a test or a group."""
+        given = node.child_by_field_name("arguments")
+        if (
+            given.type != "arguments"
+            or not (arguments := code_in(given))
+            or _NOT_TESTS.fullmatch(chain.names[-1])
+        ):
+            return False
+        title = arguments[0]
+        if chain.names[0] in self._test_names or chain.names[0] in _GROUPS:
+            only_prepares = node.parent.type == "call_expression" or title.type in FUNCTIONS
+            return not only_prepares
         # A project's own wrapper, such as `itOnLinux("...", () => ...)`.
-        wraps = len(arguments) > 1 and arguments[-1].type in FUNCTIONS and b"[verifies" in arguments[0].text
-        return arguments if wraps and arguments[0].type not in ("array", "object") else []
+        takes_function = len(arguments) > 1 and arguments[-1].type in FUNCTIONS
+        return takes_function and b"[verifies" in title.text and title.type not in ("array", "object")
 
     def _pass_through(self, node: SyntaxNode, scope: _Scope) -> _Scope:
         if node.type == "variable_declarator" and (value := node.child_by_field_name("value")):
@@ -125,66 +149,97 @@ class _File:
         if "each" in chain.names or "for" in chain.names:
             title = "%".join(_PLACEHOLDER.sub(HOLE, part) for part in title.split("%%"))
         marks = [_MARKS[name] for name in chain.names if name in _MARKS]
-        marks += [mark for each in arguments[1:] if each.type == "object" for mark in _option_marks(each)]
+        marks += [*_option_marks(options) for options in arguments[1:] if options.type == "object"]
         tags = tags_in(title, line_of(arguments[0]))
         chosen = scope.chosen or not _CHOOSING.isdisjoint(chain.names)
         self._any_chosen |= chosen
         return _Scope((*scope.titles, title), (*scope.tags, *tags), least_alive(scope.mark, *marks), chosen)
 
     def _test(
-        self, node: SyntaxNode, chain: Chain, arguments: list[SyntaxNode], function: SyntaxNode, scope: _Scope
-    ) -> list[SourceTest]:
-        if not (scope.tags or self._annotates or any(HOLE in each for each in scope.titles)):
-            return []
-        is_group = not _GROUPS.isdisjoint(chain.names)
+        self,
+        node: SyntaxNode,
+        arguments: list[SyntaxNode],
+        function: SyntaxNode | None,
+        scope: _Scope,
+        *,
+        is_group: bool,
+    ) -> SourceTest | None:
+        """A group is taken for one test if its function is made elsewhere."""
+        if not (scope.tags or self._needs_every_test or HOLE in "".join(scope.titles)):
+            return None
+        path = scope.titles
         # node:test's results hold the test's own title alone.
-        titles = scope.titles[-1:] if self._is_node_test else scope.titles
-        title = _SPACED_HOLE.sub(HOLE, joined(" ".join((*titles, *[HOLE] * is_group))))
-        tags, dynamic = (*scope.tags, *_annotations(function, self._constants)), has_dynamic_tag(title)
-        if not (tags or dynamic or HOLE in title):
-            return []
-        bodiless = all(each.type == "object" for each in arguments[1:])
+        titles = path[-1:] if self._is_node_test else path
+        if is_group:
+            path, titles = (*path, HOLE), (*titles, HOLE)
+        title = _SPACED_HOLE.sub(HOLE, joined(" ".join(titles)))
+        tags = (*scope.tags, *_annotations(function, self._constants))
+        dynamic = has_dynamic_tag(title)
+        is_wanted = tags or dynamic or self._file.with_untagged
+        if not (is_wanted or HOLE in title):
+            return None
         test = SourceTest(
             name=" › ".join(scope.titles).replace(HOLE, "…"),
             file=self._file.path,
             line=line_of(arguments[0]),
             tags=tags,
+            path=path,
             title=title,
             place=self._place,
             dynamic=dynamic,
-            mark=least_alive(scope.mark, Mark.TODO if bodiless else _mark_in_body(function)),
-            body=body_of(function) if function else None,
+            mark=least_alive(scope.mark, _own_mark(arguments, function)),
+            body=function and body_of(function),
             waiver=self._waivers.around(node),
             advice=_ADVICE,
         )
         if HOLE in title:
             self._templates.append((node, evolve(test, tags=(), dynamic=False)))
-        return [test] if tags or dynamic else []
+        if is_wanted:
+            return test
+        return None
+
+
+def _with_row_advice(row: SourceTest) -> SourceTest:
+    if len(row.path[-1]) > _LONGEST_VITEST_VALUE:
+        return evolve(row, advice=_ADVICE_ON_LONG_ROW)
+    return row
 
 
 def _option_marks(options: SyntaxNode) -> Iterator[Mark]:
     """Such as `{ skip: true }`."""
     for option in code_in(options):
         parts = option.named_children or [option]
-        if (mark := _MARKS.get(source_of(parts[0]))) and parts[-1].type != "false":
-            yield mark if parts[-1].type in ("true", "string") else Mark.CONDITIONAL
+        mark, value = _MARKS.get(source_of(parts[0])), parts[-1].type
+        if mark and value in ("true", "string"):
+            yield mark
+        elif mark and value != "false":
+            yield Mark.CONDITIONAL
 
 
 def _annotations(function: SyntaxNode | None, constants: dict[str, SyntaxNode]) -> Iterator[Tag]:
     """Vitest's `annotate("REQ-1~1", "verifies")`."""
-    for node in descendants(function) if function and b"annotate" in function.text else ():
+    if function is None or b"annotate" not in function.text:
+        return
+    for node in descendants(function):
         chain = DIALECT.chain(node)
         if chain and chain.names[-1] == "annotate" and len(chain.arguments) > 1:
-            text, kind = (text_value(each, constants) for each in chain.arguments[:2])
+            text, kind = (text_value(argument, constants) for argument in chain.arguments[:2])
             if kind == "verifies" and HOLE not in text:
                 yield Tag(text=text, line=line_of(node))
 
 
-def _mark_in_body(function: SyntaxNode | None) -> Mark:
-    def skips(chain: Chain) -> Mark | None:
-        if chain.names[-1] != "skip" or chain.names[0] not in ("skip", "this", "t", "ctx", "context", "test"):
-            return None
-        return Mark.SKIPPED if all(each.type == "string" for each in chain.arguments) else Mark.CONDITIONAL
+def _own_mark(arguments: list[SyntaxNode], function: SyntaxNode | None) -> Mark:
+    has_no_body = all(argument.type == "object" for argument in arguments[1:])
+    if has_no_body:
+        return Mark.TODO
+    if function and b"skip" in function.text:
+        return DIALECT.mark_of_skips(statements_of(function), _skips)
+    return Mark.LIVE
 
-    may_skip = function and b"skip" in function.text
-    return DIALECT.mark_of_skips(statements_of(function), skips) if may_skip else Mark.LIVE
+
+def _skips(chain: Chain) -> Mark | None:
+    if chain.names[-1] != "skip" or chain.names[0] not in ("skip", "this", "t", "ctx", "context", "test"):
+        return None
+    if all(argument.type == "string" for argument in chain.arguments):
+        return Mark.SKIPPED
+    return Mark.CONDITIONAL

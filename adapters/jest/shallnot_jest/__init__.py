@@ -2,23 +2,71 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import Project, ResultsReader, Runner, RunnerSetup, hookimpl, late
+from shallnot.api import (
+    Command,
+    Outcome,
+    Project,
+    Results,
+    ResultsReader,
+    Runner,
+    RunnerSetup,
+    evolve,
+    hookimpl,
+)
 from shallnot_javascript import EXTRACTOR, TAG_FORM
+lazy from shallnot_javascript import commands, packages, scripts
+lazy from shallnot_jest import results
+
+_STARTS = r"(?:^|[\s/'])jest(?:\.js)?(?:\s|$)|\b(?:react-scripts|craco) test\b"
 
 
 def detect(project: Project) -> RunnerSetup | None:
-    from shallnot_javascript.packages import detect_packages
+    def options(path: str) -> list[str]:
+        return ["--ci", "--watchAll=false", "--json", f"--outputFile={path}"]
 
-    def options(results: str) -> list[str]:
-        return ["--ci", "--watchAll=false", "--json", f"--outputFile={results}"]
+    tool = packages.Tool(name="jest", starts=_STARTS, results_suffix=".json", options=options)
+    return packages.detect_packages(project, tool)
 
-    starts = r"(?:^|[\s/])jest(?:\.js)?(?:\s|$)|\b(?:react-scripts|craco) test\b"
-    return detect_packages(project, "jest", starts, "jest.json", options)
+
+def environment(command: Command, project: Project) -> dict[str, str]:
+    """Without `--ci`, Jest writes a snapshot that is missing, and passes."""
+    steps = scripts.steps_that_start(_STARTS, command, project)
+    commands.refuse_updates(steps)
+    if all("--ci" in step for step in steps):
+        return {}
+    return {"CI": "true"}
+
+
+def correct(found: Results) -> Results:
+    """jest-junit writes a file that could not be loaded as one test."""
+    if found.producer != "jest tests":
+        return found
+    cases = []
+    for case in found.cases:
+        if case.outcome is not Outcome.PASSED and "Test suite failed to run" in case.label:
+            case = evolve(case, stops_others=True)
+        cases.append(case)
+    return evolve(found, cases=tuple(cases))
+
+
+def _is_jest_json(path: str, head: bytes) -> bool:
+    return head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and b'"numFailedTest' in head
 
 
 @hookimpl
 def shallnot_runners() -> Iterator[Runner]:
-    yield Runner(name="jest", extractor=EXTRACTOR, tag_form=TAG_FORM, detect=detect)
+    yield Runner(
+        name="jest",
+        extractor=EXTRACTOR,
+        tag_form=TAG_FORM,
+        detect=detect,
+        correct=correct,
+        recognises=lambda command, project: commands.recognises(_STARTS, command, project),
+        select=lambda command, tests: commands.select(command, tests, "--runTestsByPath"),
+        dry_run=lambda command: commands.dry_run(command),
+        stops_early=lambda command, project: commands.stops_early("jest", _STARTS, command, project),
+        environment=environment,
+    )
 
 
 @hookimpl
@@ -26,8 +74,6 @@ def shallnot_results_readers() -> Iterator[ResultsReader]:
     yield ResultsReader(
         name="jest-json",
         suffixes=(".json",),
-        recognises=lambda _, head: (
-            head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and b'"numFailedTest' in head
-        ),
-        read=late(f"{__name__}.results", "read"),
+        recognises=_is_jest_json,
+        read=lambda file, path: results.read(file, path),
     )

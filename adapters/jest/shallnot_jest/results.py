@@ -40,15 +40,15 @@ def read(file: BinaryIO, path: str) -> Results:
 
 
 def _results(run: Mapping[str, Any], path: str) -> Results:
-    files = [each["name"].replace("\\", "/") for each in run["testResults"]]
+    files = [entry["name"].replace("\\", "/") for entry in run["testResults"]]
     # Reports hold no absolute path.
-    shared = len(posixpath.commonprefix(files).rpartition("/")[0])
+    shared_folder = files and posixpath.commonpath(map(posixpath.dirname, files))
     cases: list[Case] = []
     errors = []
     for file, entry in zip(files, run["testResults"], strict=True):
-        suite = Suite(name=file[shared:].lstrip("/"))
+        suite = Suite(name=file[len(shared_folder) :].lstrip("/"))
         name = posixpath.basename(file)
-        own = [_case(each, suite, file, name) for each in entry["assertionResults"]]
+        own = [_case(test, suite, file, name) for test in entry["assertionResults"]]
         if entry["status"] == "failed" and not any(case.outcome in FAILING for case in own):
             errors.append(SuiteError(suite=name, message=_plain(entry.get("message") or "")))
         cases += own
@@ -61,13 +61,15 @@ def _results(run: Mapping[str, Any], path: str) -> Results:
 def _case(test: Mapping[str, Any], suite: Suite, file: str, file_name: str) -> Case:
     status = test["status"]
     outcome = _OUTCOMES.get(status, Outcome.ERRORED)
-    message = _plain("\n".join(test.get("failureMessages") or ())) if outcome is not Outcome.PASSED else ""
+    message = ""
+    if status not in ("passed", "pending"):
+        message = _plain("\n".join(test.get("failureMessages") or ())) or f"its status is {status}"
     return Case(
         name=" ".join((*test["ancestorTitles"], test["title"])),
         classname=file_name,
         suite=suite,
         outcome=outcome,
-        message=message or ("" if status in ("passed", "pending") else f"its status is {status}"),
+        message=message,
         file=file,
         flaky=outcome is Outcome.PASSED and (test.get("invocations") or 1) > 1,
         expected_to_fail=test.get("failing") is True,

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Results, Runner, Suite, evolve, hookimpl, late
+from shallnot.api import Case, Extractor, Identity, Runner, hookimpl
 from shallnot.api.runners import fold
+lazy from shallnot_junit import assertions, commands, detection, results, sources
 
 
 def identify(case: Case) -> Iterator[Identity]:
@@ -17,20 +18,9 @@ def identify(case: Case) -> Iterator[Identity]:
 
 @lru_cache(maxsize=64)
 def _place(classname: str) -> tuple[str, ...]:
-    return tuple(re.split(r"[.$]", classname)) if re.fullmatch(r"[\w.$]+", classname) else ()
-
-
-def correct(results: Results) -> Results:
-    """Surefire 3 counts no test in the header of a class that has nested ones, though all of them ran."""
-    suite = results.cases[0].suite if results.cases else Suite()
-    if suite.claimed_tests != 0:
-        return results
-    if "surefire-reports/" not in results.path and not any(
-        name.startswith("surefire.") for name in suite.properties
-    ):
-        return results
-    uncounted = evolve(suite, claimed_tests=None)
-    return evolve(results, cases=tuple(evolve(case, suite=uncounted) for case in results.cases))
+    if not re.fullmatch(r"[\w.$]+", classname):
+        return ()
+    return tuple(re.split(r"[.$]", classname))
 
 
 @hookimpl
@@ -40,11 +30,15 @@ def shallnot_runners() -> Iterator[Runner]:
         extractor=Extractor(
             name="jvm",
             suffixes=(".java", ".kt"),
-            extract=late(f"{__name__}.sources", "extract"),
-            helpers=late(f"{__name__}.assertions", "helpers"),
+            extract=lambda file: sources.extract(file),
+            helpers=lambda file: assertions.helpers(file),
             identify=identify,
         ),
         tag_form='@Test @DisplayName("... [verifies {ref}]")',
-        detect=late(f"{__name__}.detection", "detect"),
-        correct=correct,
+        detect=lambda project: detection.detect(project),
+        correct=lambda found: results.correct(found),
+        recognises=lambda command, _: commands.recognises(command),
+        select=lambda command, tests: commands.select(command, tests),
+        dry_run=lambda command: commands.dry_run(command),
+        stops_early=lambda command, project: commands.stops_early(command, project),
     )

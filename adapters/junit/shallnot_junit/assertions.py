@@ -15,7 +15,7 @@ from shallnot.api.runners import (
     sounds_checking,
     source_of,
     supports_tests,
-    survey,
+    survey_function,
     weigh,
 )
 from shallnot_junit.parsing import FUNCTIONS, link, modifiers_of, name_of, parse, statements_of
@@ -29,13 +29,17 @@ _CATCHES_FAILURE = re.compile(rb"[^)]*\b(?:Throwable|Error|Assertion(?:Failed)?E
 def _role(node: SyntaxNode, chain: Chain) -> Role | None:
     names = chain.names
     if not chain.ends_in_call:
-        return Role.ASSERTION if node.type == "method_reference" and sounds_asserting(names[-1]) else None
+        if node.type == "method_reference" and sounds_asserting(names[-1]):
+            return Role.ASSERTION
+        return None
     if names[-1] == "assertThat" and len(chain.arguments) == 1 and node.parent.type == "expression_statement":
         return None
     stubs = "when" in names and names[-1].startswith("then")
     if any(map(sounds_asserting, names)) or (not stubs and any(map(_OTHER_ASSERTIONS.fullmatch, names))):
         return weigh(names, list(map(source_of, chain.arguments)))
-    return Role.CHECK if sounds_checking(names[-1]) and is_statement(node) else None
+    if sounds_checking(names[-1]) and is_statement(node):
+        return Role.CHECK
+    return None
 
 
 DIALECT = Dialect(
@@ -49,12 +53,16 @@ _SYNTAX = DIALECT.syntax()
 
 def body_of(function: SyntaxNode) -> Body | None:
     statements = statements_of(function)
-    return None if statements is None or function.has_error else survey(statements, _SYNTAX)
+    if statements is None:
+        return None
+    return survey_function(function, statements, _SYNTAX)
 
 
 def helpers(file: SourceFile) -> Iterator[Helper]:
     """An abstract method does what those that implement it do."""
-    for node in descendants(parse(file), closed=FUNCTIONS) if supports_tests(file.path) else ():
+    if not supports_tests(file.path):
+        return
+    for node in descendants(parse(file), closed=FUNCTIONS):
         if node.type in FUNCTIONS and statements_of(node) is not None:
             modifiers = modifiers_of(node)
             yield Helper(

@@ -2,64 +2,110 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 
 from shallnot.api import Command, Project, RunnerSetup
 from shallnot.api.runners import outermost, own_files
-from shallnot_junit.pom import surefire_setup
+from shallnot_junit.maven import MavenBuild
 
 _GRADLE_FILES = "**/{settings,build}.gradle{,.kts}"
+_OTHER_GRADLE_SUITE = re.compile(r"(?:^|/)src/(?!android)([a-z]\w*Tests?|it|e2e)/")
 
 
 def detect(project: Project) -> RunnerSetup | None:
-    maven, gradle = (_builds(project, pattern) for pattern in ("**/pom.xml", _GRADLE_FILES))
-    # A project that keeps both builds is run with the one whose wrapper it commits.
-    maven = [each for each in maven if each not in gradle or not project.is_file(f"{each}/gradlew")]
-    gradle = [each for each in gradle if each not in maven]
-    # Such a build is an app's shell, as React Native and Flutter make.
-    gradle = [each for each in gradle if posixpath.basename(each) != "android"]
-    if not (maven or gradle):
+    maven_folders, gradle_folders = _builds(project)
+    if not (maven_folders or gradle_folders):
         return None
-    setups = [surefire_setup(project, posixpath.normpath(f"{folder}/pom.xml")) for folder in maven]
+    setups = [_maven(project, folder) for folder in maven_folders]
+    setups += [_gradle(project, folder) for folder in gradle_folders]
     return RunnerSetup(
-        commands=(*(_maven(project, each) for each in maven), *(_gradle(project, each) for each in gradle)),
-        tests=outermost(root for folder in (*maven, *gradle) for root in _test_roots(project, folder)),
-        edits=tuple(edit for setup in setups for edit in setup.edits),
-        steps=tuple(step for setup in setups for step in setup.steps),
-        ignore=(*["target/"] * bool(maven), *["build/", ".gradle/"] * bool(gradle)),
+        commands=tuple(*setup.commands for setup in setups),
+        tests=outermost(*setup.tests for setup in setups),
+        edits=tuple(*setup.edits for setup in setups),
+        steps=tuple(*setup.steps for setup in setups),
+        faults=tuple(*setup.faults for setup in setups),
+        ignore=tuple(dict.fromkeys(*setup.ignore for setup in setups)),
     )
 
 
-def _builds(project: Project, pattern: str) -> list[str]:
-    return list(outermost(posixpath.dirname(path) or "." for path in own_files(project, pattern)))
+def _builds(project: Project) -> tuple[list[str], list[str]]:
+    """The folders of the Maven builds, and those of the Gradle builds."""
+    maven = list(outermost(map(_folder_of, own_files(project, "**/pom.xml"))))
+    gradle = []
+    for folder in outermost(map(_folder_of, own_files(project, _GRADLE_FILES))):
+        # Such a build is an app's shell, as React Native and Flutter make.
+        if posixpath.basename(folder) == "android":
+            continue
+        # A project that keeps both builds is run with the one whose wrapper it commits.
+        if folder in maven and project.is_file(f"{folder}/gradlew"):
+            maven.remove(folder)
+        if folder not in maven:
+            gradle.append(folder)
+    return maven, gradle
 
 
-def _maven(project: Project, folder: str) -> Command:
+def _folder_of(path: str) -> str:
+    return posixpath.dirname(path) or "."
+
+
+def _maven(project: Project, folder: str) -> RunnerSetup:
+    build = MavenBuild(project, folder)
+    phase, reports = "test", "target/surefire-reports"
+    if build.runs_failsafe:
+        phase, reports = "verify", "target/{surefire,failsafe}-reports"
+    if build.has_modules:
+        reports = f"**/{reports}"
     # One module's failure must not keep the others' tests from running.
-    options = "-B test -Dmaven.test.failure.ignore=true"
+    run = f"{_launcher(project, folder, 'mvn')} -B {phase} -Dmaven.test.failure.ignore=true"
     if "build-cache" in (project.read_text(f"{folder}/.mvn/extensions.xml") or ""):
-        options += " -Dmaven.build.cache.enabled=false"
-    modules = "**/" * (len(project.glob(f"{folder}/**/pom.xml")) > 1)
-    results = posixpath.normpath(f"{folder}/{modules}target/surefire-reports/TEST-*.xml")
-    return Command(run=f"{_launcher(project, folder, 'mvn')} {options}", dir=folder, results=(results,))
-
-
-def _gradle(project: Project, folder: str) -> Command:
-    """Without `cleanTest` and `--no-build-cache`, Gradle replays earlier results."""
-    nested = any(
-        posixpath.dirname(path) not in (folder, "") for path in project.glob(f"{folder}/{_GRADLE_FILES}")
+        run += " -Dmaven.build.cache.enabled=false"
+    setup = build.setup()
+    return RunnerSetup(
+        commands=(
+            Command(run=run, dir=folder, results=(posixpath.normpath(f"{folder}/{reports}/TEST-*.xml"),)),
+        ),
+        tests=_test_roots(project, folder),
+        edits=setup.edits,
+        steps=setup.steps,
+        faults=tuple(build.faults()),
+        ignore=("target/",),
     )
-    results = posixpath.normpath(f"{folder}/{'**/' * nested}build/test-results/test*/TEST-*.xml")
+
+
+def _gradle(project: Project, folder: str) -> RunnerSetup:
+    reports = "build/test-results/test*"
+    if any(_folder_of(path) != folder for path in project.glob(f"{folder}/{_GRADLE_FILES}")):
+        reports = f"**/{reports}"
+    # Without `cleanTest` and `--no-build-cache`, Gradle replays earlier results.
     run = f"{_launcher(project, folder, 'gradle')} cleanTest test --no-build-cache --continue"
-    return Command(run=run, dir=folder, results=(results,))
+    return RunnerSetup(
+        commands=(
+            Command(run=run, dir=folder, results=(posixpath.normpath(f"{folder}/{reports}/TEST-*.xml"),)),
+        ),
+        tests=_test_roots(project, folder),
+        steps=tuple(_gradle_suites_left_out(project, folder)),
+        ignore=("build/", ".gradle/"),
+    )
+
+
+def _gradle_suites_left_out(project: Project, folder: str) -> Iterator[str]:
+    sources = own_files(project, f"{folder}/**/src/*/**/*.{{java,kt}}")
+    for suite in sorted({*_OTHER_GRADLE_SUITE.findall(path) for path in sources}):
+        yield (
+            f"Gradle's `test` task leaves out the tests in src/{suite}. To gate them, add their task and its "
+            "results to `test_commands`, and their folder to `tests`."
+        )
 
 
 def _launcher(project: Project, folder: str, tool: str) -> str:
     if not project.is_file(f"{folder}/{tool}w"):
         return tool
-    return f"{tool}w" if os.name == "nt" else f"./{tool}w"
+    if os.name == "nt":
+        return f"{tool}w"
+    return f"./{tool}w"
 
 
-def _test_roots(project: Project, folder: str) -> Iterator[str]:
+def _test_roots(project: Project, folder: str) -> tuple[str, ...]:
     files = own_files(project, f"{folder}/**/src/test/**/*.{{java,kt}}")
-    yield from {path[: path.index("src/test/")] + "src/test" for path in files} or [folder]
+    return outermost(path[: path.index("src/test/")] + "src/test" for path in files) or (folder,)

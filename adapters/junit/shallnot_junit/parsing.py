@@ -1,12 +1,13 @@
 """Parses Java and Kotlin, and gives the two one shape."""
 
-import re
 from functools import cache
 
 from tree_sitter import Language, Parser
+lazy import tree_sitter_java
+lazy import tree_sitter_kotlin
 
 from shallnot.api import SourceFile
-from shallnot.api.runners import Link, SyntaxNode, code_in, source_of
+from shallnot.api.runners import Link, SyntaxNode, code_in, parse_with_repairs, source_of
 
 FUNCTIONS = frozenset({"method_declaration", "function_declaration", "constructor_declaration"})
 CLASSES = frozenset(
@@ -14,56 +15,84 @@ CLASSES = frozenset(
 )
 
 #: By each annotation's simple name, its arguments by name. One with no name is `value`.
-Annotations = dict[str, dict[str, SyntaxNode]]
+type Annotations = dict[str, dict[str, SyntaxNode]]
+
+_JAVA_REPAIRS = (
+    # A record pattern whose type is qualified.
+    (rb"(\bcase |\binstanceof )(?:\w+\.)+(?=[A-Z]\w*(?:<[^<>]*>)?\()", rb"\1"),
+    (rb"(?<=[(,])( ?)(?:\w+\.)+(?=[A-Z]\w*\((?:\)|_|var |[\w.<>]+ \w+[,)]))", rb"\1"),
+    # Several patterns in one label, and a modifier in a pattern.
+    (rb"(\bcase [\w.<>]+ _)(?:, [\w.<>]+ _)+", rb"\1"),
+    (rb"\b(case|instanceof) final ", rb"\1 "),
+    (rb"(?m)^import module ", rb"import "),
+    # A call of another constructor that is not the first statement.
+    (rb"\b(super|this)\(", rb"\1_("),
+    (rb" @\w+ ?\.\.\.", rb"..."),
+)
+_KOTLIN_REPAIRS = (
+    # The grammar wants an end of statement in `class A { fun b() {} }`.
+    (rb"(?m)(\b(?:class|object)\b.*\{.*[^\s{]) \}$", rb"\1;}"),
+    # A guard in a branch of `when`.
+    (rb"(?m)((?:^|[{;])[ \t]*(?:!?is [\w.<>*?, ]+?|else|null|[\w.]+)) if [^\n]*?->", rb"\1 ->"),
+    (rb'\$\$+(?=")', rb""),
+    # The grammar takes the start of such a name for the keyword `in`.
+    (rb"(?m)^([ \t]*)in(?=[\d_A-Z]|stance)", rb"\1In"),
+    (rb"(?m)^([ \t]*)context\(\w+: [^()\n]*\)", rb"\1"),
+    (rb"(?m)^[ \t]+field(?:: [^=\n]+)? = .*", rb""),
+    (rb"@all:", rb"@"),
+    (rb"\b(va[lr] |for \()\[([\w, ]+)\]", rb"\1(\2)"),
+)
 
 
 def parse(file: SourceFile) -> SyntaxNode:
-    kotlin = file.path.endswith(".kt")
-    root = _parser(kotlin=kotlin).parse(file.text.encode()).root_node
-    if kotlin and root.has_error:
-        # The grammar wants an end of statement in `class A { fun b() {} }`.
-        ended = _parser(kotlin=True).parse(
-            re.sub(r"(?m)(\b(?:class|object)\b.*\{.*[^\s{]) \}$", r"\1;}", file.text).encode()
+    if file.path.endswith(".kt"):
+        return parse_with_repairs(
+            lambda source: _kotlin().parse(source).root_node, file.text, _KOTLIN_REPAIRS
         )
-        return root if ended.root_node.has_error else ended.root_node
-    return root
+    return parse_with_repairs(lambda source: _java().parse(source).root_node, file.text, _JAVA_REPAIRS)
 
 
 @cache
-def _parser(*, kotlin: bool) -> Parser:
-    if kotlin:
-        import tree_sitter_kotlin
-
-        return Parser(Language(tree_sitter_kotlin.language()))
-    import tree_sitter_java
-
+def _java() -> Parser:
     return Parser(Language(tree_sitter_java.language()))
+
+
+@cache
+def _kotlin() -> Parser:
+    return Parser(Language(tree_sitter_kotlin.language()))
 
 
 def name_of(declaration: SyntaxNode) -> str:
     name = declaration.child_by_field_name("name")
-    return source_of(name).strip("`") if name else ""
+    if name is None:
+        return ""
+    return source_of(name).strip("`")
 
 
 def modifiers_of(declaration: SyntaxNode) -> SyntaxNode | None:
-    first = declaration.named_child(0) if declaration.named_child_count else None
-    return first if first and first.type == "modifiers" else None
+    if declaration.named_child_count and declaration.named_child(0).type == "modifiers":
+        return declaration.named_child(0)
+    return None
 
 
 def annotations_of(declaration: SyntaxNode) -> Annotations:
     found = {}
     for node in code_in(modifiers_of(declaration)):
         if node.type.endswith("annotation") and (parts := code_in(node)):
-            name, *given = code_in(parts[0]) if parts[0].type == "constructor_invocation" else parts
-            found[source_of(name).rpartition(".")[2]] = dict(
-                map(_argument, code_in(given[0]) if given else ())
-            )
+            if parts[0].type == "constructor_invocation":
+                parts = code_in(parts[0])
+            arguments = [*code_in(given) for given in parts[1:2]]
+            found[source_of(parts[0]).rpartition(".")[2]] = dict(map(_argument, arguments))
     return found
 
 
 def _argument(node: SyntaxNode) -> tuple[str, SyntaxNode]:
-    parts = code_in(node) if node.type in ("element_value_pair", "value_argument") else [node]
-    return source_of(parts[0]) if len(parts) > 1 else "value", parts[-1]
+    if node.type not in ("element_value_pair", "value_argument"):
+        return "value", node
+    parts = code_in(node)
+    if len(parts) == 1:
+        return "value", parts[0]
+    return source_of(parts[0]), parts[-1]
 
 
 def statements_of(function: SyntaxNode) -> list[SyntaxNode] | None:
@@ -71,8 +100,11 @@ def statements_of(function: SyntaxNode) -> list[SyntaxNode] | None:
     body = function.named_children[-1]
     if body.type == "function_body" and (inside := code_in(body)):
         body = inside[0]
-        return code_in(body) if body.type == "block" else [body]
-    return code_in(body) if body.type in ("block", "constructor_body") else None
+        if body.type != "block":
+            return [body]
+    if body.type in ("block", "constructor_body"):
+        return code_in(body)
+    return None
 
 
 def link(node: SyntaxNode) -> Link | None:
@@ -88,19 +120,31 @@ def link(node: SyntaxNode) -> Link | None:
         return Link(parts[0], source_of(parts[-1]), None)
     if kind == "infix_expression" and len(parts := code_in(node)) == 3:
         return Link(None, source_of(parts[1]), parts[::2])
-    return _kotlin_call(node) if kind in ("call_expression", "binary_expression") else None
+    if kind == "call_expression":
+        return _kotlin_call(node)
+    if kind == "binary_expression":
+        return _kotlin_generic_call(node)
+    return None
 
 
-def _kotlin_call(node: SyntaxNode) -> Link | None:
+def _kotlin_generic_call(node: SyntaxNode) -> Link | None:
+    """The grammar takes `assertThrows<X> { ... }` for two comparisons."""
+    left, *rest = code_in(node)
+    if rest and rest[-1].type == "lambda_literal" and left.type == "binary_expression":
+        return Link(code_in(left)[0], "", rest)
+    return None
+
+
+def _kotlin_call(node: SyntaxNode) -> Link:
     function, *rest = code_in(node)
-    if node.type == "binary_expression":
-        # The grammar takes `assertThrows<X> { ... }` for two comparisons.
-        is_generic_call = rest and rest[-1].type == "lambda_literal" and function.type == "binary_expression"
-        return Link(code_in(function)[0], "", rest) if is_generic_call else None
-    arguments = [
-        each for part in rest for each in (code_in(part) if part.type == "value_arguments" else [part])
-    ]
+    arguments = []
+    for part in rest:
+        if part.type == "value_arguments":
+            arguments += code_in(part)
+        else:
+            arguments.append(part)
     if function.type == "identifier":
         return Link(None, source_of(function), arguments)
-    inner = link(function) if function.type == "navigation_expression" else None
-    return Link(inner.receiver, inner.name, arguments) if inner else Link(function, "", arguments)
+    if function.type == "navigation_expression" and (method := link(function)):
+        return Link(method.receiver, method.name, arguments)
+    return Link(function, "", arguments)

@@ -1,130 +1,113 @@
-"""Has Surefire write display names, and so tags, into its reports. The rest of the pom stays as it is."""
+"""Reads a pom.xml, and adds to it so that the rest stays as it is."""
 
 import re
 import textwrap
-from typing import NamedTuple
 from xml.parsers import expat
 
-from shallnot.api import Edit, NoVerdictError, Project, Setup
+from attrs import define, field
 
-_PLUGIN, _VERSION = "maven-surefire-plugin", "3.5.4"
-_REPORTER = "org.apache.maven.plugin.surefire.extensions.junit5.JUnit5Xml30StatelessReporter"
-_SETTING = f"""\
-<statelessTestsetReporter implementation="{_REPORTER}">
-\t<usePhrasedTestCaseClassName>true</usePhrasedTestCaseClassName>
-\t<usePhrasedTestCaseMethodName>true</usePhrasedTestCaseMethodName>
-</statelessTestsetReporter>"""
-_IS_SET = r"<usePhrasedTestCaseMethodName>\s*true"
+from shallnot.api import NoVerdictError
 
 
-class _Element(NamedTuple):
-    """An element, with the offsets of its start and of its end tag."""
+@define
+class Element:
+    """An element, with the offsets in bytes of its start and of its end tag."""
 
     name: str
     start: int
-    end: int
-    text: str
-    children: list[_Element]
+    end: int = 0
+    text: str = ""
+    children: list[Element] = field(factory=list)
 
-    def child(self, name: str) -> _Element | None:
-        return next((each for each in self.children if each.name == name), None)
-
-    def value(self, name: str) -> str:
-        return child.text.strip() if (child := self.child(name)) else ""
-
-
-def surefire_setup(project: Project, path: str) -> Setup:
-    """The edit where it is safe, and otherwise the step for the user."""
-    text = project.read_text(path) or ""
-    poms = (project.read_text(each) or "" for each in project.glob(path.replace("pom.xml", "**/pom.xml")))
-    if not any(
-        re.search("jupiter|junit-bom|spring-boot-starter-test|kotlin-test-junit5|quarkus-junit", pom)
-        for pom in poms
-    ):
-        return Setup(steps=(f"Tags stand in JUnit 5's @DisplayName, so add junit-jupiter to {path}.",))
-    if _with_setting(text, path) is not None:
-        purpose = "display names in Surefire's reports"
-        return Setup(
-            edits=(
-                Edit(path=path, purpose=purpose, apply=lambda now: _with_setting(now or "", path) or text),
-            )
-        )
-    setting = re.sub(r"\s*\n\s*", "", _SETTING)
-    return Setup(steps=(f"In {path}, use {_PLUGIN} 3 or later, with this in its <configuration>: {setting}",))
-
-
-def _with_setting(text: str, path: str) -> str | None:
-    """None where the version of Surefire is too old or not known, or its reports are set up otherwise."""
-    uncommented = re.sub(r"(?s)<!--.*?-->", "", text)
-    if re.search(_IS_SET, uncommented):
-        return text
-    if "statelessTestsetReporter" in uncommented:
+    def find(self, *names: str) -> Element | None:
+        """The first element at this path below."""
+        if not names:
+            return self
+        for child in self.children:
+            if child.name == names[0]:
+                return child.find(*names[1:])
         return None
-    root = _parse(text, path)
-    build = root.child("build")
-    managed = build and build.child("pluginManagement")
-    lists = [each for holder in (build, managed) if holder and (each := holder.child("plugins"))]
-    declared = [each for plugins in lists for each in plugins.children if each.value("artifactId") == _PLUGIN]
-    version = next(filter(None, (each.value("version") for each in declared)), "")
-    if (name := re.fullmatch(r"\$\{(.*)\}", version)) and (properties := root.child("properties")):
-        version = properties.value(name[1]) or version
-    parent = root.child("parent")
-    if not (
-        re.match(r"[3-9]\.", version) if version else _has_new_surefire(parent) if parent else not declared
-    ):
-        return None
-    if declared:
-        return _insert(text, declared[0], ["configuration"], _SETTING)
-    own_version = "" if parent else f"<version>{_VERSION}</version>\n"
-    plugin = f"<artifactId>{_PLUGIN}</artifactId>\n{own_version}{_wrapped('configuration', _SETTING)}"
-    return _insert(text, root, ["build", "plugins"], _wrapped("plugin", plugin))
+
+    def value(self, *names: str) -> str:
+        element = self.find(*names)
+        if element is None:
+            return ""
+        return element.text.strip()
 
 
-def _has_new_surefire(parent: _Element) -> bool:
-    is_boot = parent.value("artifactId") == "spring-boot-starter-parent"
-    return is_boot and bool(re.match(r"3\.[1-9]|[4-9]\.", parent.value("version")))
+class Pom:
+    """One parsed pom.xml."""
+
+    def __init__(self, text: str, path: str) -> None:
+        self.text = text
+        self._bytes = text.encode()
+        self.root = _parse(self._bytes, path)
+
+    def plugin(self, artifact: str, *list_path: str) -> Element | None:
+        plugins = self.root.find(*list_path)
+        if plugins is None:
+            return None
+        return next((plugin for plugin in plugins.children if plugin.value("artifactId") == artifact), None)
+
+    def resolved(self, value: str) -> str:
+        """What a `${property}` stands for, as far as this file tells."""
+        if reference := re.fullmatch(r"\$\{(.*)\}", value):
+            return self.root.value("properties", reference[1]) or value
+        return value
+
+    def source_of(self, element: Element) -> str:
+        """The element as it is written, without its comments."""
+        return re.sub(r"(?s)<!--.*?-->", "", self._bytes[element.start : element.end].decode())
+
+    def text_of(self, name: str) -> str:
+        element = self.root.find(name)
+        if element is None:
+            return ""
+        return self.source_of(element)
+
+    def with_addition(self, holder: Element, below: list[str], addition: str) -> str | None:
+        """Adds to the end of the element at that path, and makes those on the way that are missing."""
+        while below and (child := holder.find(below[0])):
+            holder, below = child, below[1:]
+        for name in reversed(below):
+            addition = wrapped(name, addition)
+        if not self._bytes.startswith(f"</{holder.name}".encode(), holder.end):  # as in `<plugins/>`
+            return None
+        before, after = self._bytes[: holder.end].decode(), self._bytes[holder.end :].decode()
+        margin = re.findall(r"(?m)^[ \t]*", self._bytes[: holder.start].decode())[-1]
+        step = next(iter(re.findall(r"(?m)^([ \t]+)<", self.text)), "  ")
+        lines = textwrap.indent(addition.replace("\t", step), margin + step)
+        return f"{before.rstrip()}\n{lines}\n{margin}{after}"
 
 
-def _insert(text: str, holder: _Element, below: list[str], addition: str) -> str | None:
-    """Adds to the end of the element at that path, and makes those on the way that are missing."""
-    while below and (child := holder.child(below[0])):
-        holder, below = child, below[1:]
-    for name in reversed(below):
-        addition = _wrapped(name, addition)
-    data = text.encode()
-    if not data.startswith(f"</{holder.name}".encode(), holder.end):  # as in `<plugins/>`
-        return None
-    before, after = data[: holder.end].decode(), data[holder.end :].decode()
-    margin = re.findall(r"(?m)^[ \t]*", data[: holder.start].decode())[-1]
-    step = next(iter(re.findall(r"(?m)^([ \t]+)<", text)), "  ")
-    lines = textwrap.indent(addition.replace("\t", step), margin + step)
-    return f"{before.rstrip()}\n{lines}\n{margin}{after}"
+def wrapped(name: str, inside: str) -> str:
+    return f"<{name}>\n{textwrap.indent(inside, '\t')}\n</{name}>"
 
 
-def _wrapped(name: str, inside: str) -> str:
-    indented = textwrap.indent(inside, "\t")
-    return f"<{name}>\n{indented}\n</{name}>"
-
-
-def _parse(text: str, path: str) -> _Element:
+def _parse(content: bytes, path: str) -> Element:
+    """ElementTree would lose the offsets."""
     parser = expat.ParserCreate("utf-8")
-    open_elements = [_Element("", 0, 0, "", [])]
+    document = Element("", 0)
+    open_elements = [document]
+
+    def start(name: str, _: object) -> None:
+        element = Element(name, parser.CurrentByteIndex)
+        open_elements[-1].children.append(element)
+        open_elements.append(element)
 
     def end(_: str) -> None:
-        element = open_elements.pop()._replace(end=parser.CurrentByteIndex)
-        open_elements[-1].children.append(element)
+        open_elements.pop().end = parser.CurrentByteIndex
 
-    def add_text(more: str) -> None:
-        open_elements[-1] = open_elements[-1]._replace(text=open_elements[-1].text + more)
+    def add_text(text: str) -> None:
+        open_elements[-1].text += text
 
-    parser.StartElementHandler = lambda name, _: open_elements.append(
-        _Element(name, parser.CurrentByteIndex, 0, "", [])
-    )
-    parser.EndElementHandler, parser.CharacterDataHandler = end, add_text
+    parser.StartElementHandler = start
+    parser.EndElementHandler = end
+    parser.CharacterDataHandler = add_text
     try:
-        parser.Parse(text.encode(), True)
+        parser.Parse(content, True)
     except expat.ExpatError as error:
         raise NoVerdictError(
             f"not well-formed XML ({expat.ErrorString(error.code)})", path, error.lineno
         ) from None
-    return open_elements[0].children[0]
+    return document.children[0]

@@ -1,4 +1,4 @@
-"""Finds the tagged tests in a Java or Kotlin file."""
+"""Finds the tests in a Java or Kotlin file."""
 
 import re
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ from shallnot.api.runners import (
     tagged_strings,
     tags_in,
     text_value,
+    unread_tests,
 )
 from shallnot_junit.assertions import DIALECT, body_of
 from shallnot_junit.parsing import (
@@ -38,6 +39,11 @@ _ON_CLASS = f"Gradle writes no display name of a class, so tag each method; {_SU
 _ON_REPEATING = (
     f'under Gradle, give it a name pattern such as name = "{{displayName}} [{{index}}]"; {_SUREFIRE}'
 )
+_FAILSAFE_CLASS = re.compile(r"IT[A-Z]\w*|\w*[a-z\d]IT(?:Case)?")
+_ON_INTEGRATION_TEST = (
+    "under Maven, only Failsafe runs such a class: the command needs `verify`, its `results` need "
+    "target/failsafe-reports, and Failsafe needs the display-name setting"
+)
 _ON_FACTORY = "Gradle names only the tests that a factory makes, so put the tag in each dynamic test's name"
 
 
@@ -52,27 +58,25 @@ class _Scope(NamedTuple):
 
 
 def extract(file: SourceFile) -> list[SourceTest] | None:
-    """None for a file that is too broken to show a test, or that another framework's tests fill."""
+    """None for a file that another framework's tests fill."""
     root = parse(file)
     tests = list(_File(file, root).tests())
-    return None if not tests and (root.has_error or "kotest" in file.text or "testng" in file.text) else tests
+    if not tests and ("kotest" in file.text or "testng" in file.text):
+        return None
+    return [*tests, *unread_tests(file, root, tests)]
 
 
 class _File:
     """One parsed file."""
 
     def __init__(self, file: SourceFile, root: SyntaxNode) -> None:
-        self._file, self._root = file, root
-        package = next((each for each in root.named_children if each.type.startswith("package_")), None)
-        self._package = tuple(source_of(code_in(package)[-1]).split(".")) if code_in(package) else ()
+        self._file = file
+        self._root = root
+        self._package = _package_of(root)
         self._waivers = Waivers.in_tree(file, root)
-        declarations = descendants(root, closed=FUNCTIONS) if re.search("final|const", file.text) else ()
-        self._constants = {
-            re.split(r"\W", source_of(parts[-2]))[0]: parts[-1]
-            for node in declarations
-            if node.type in ("variable_declarator", "property_declaration")
-            and len(parts := code_in(node)) > 1
-        }
+        self._constants: dict[str, SyntaxNode] = {}
+        if "final" in file.text or "const" in file.text:
+            self._constants = dict(_constants_in(root))
 
     def tests(self) -> Iterator[SourceTest]:
         pending = [(self._root, _Scope())]
@@ -83,7 +87,7 @@ class _File:
                 continue
             if node.type in CLASSES:
                 scope = self._enter(node, scope)
-            pending += [(each, scope) for each in reversed(node.named_children)]
+            pending += [(child, scope) for child in reversed(node.named_children)]
 
     def _enter(self, node: SyntaxNode, scope: _Scope) -> _Scope:
         annotations, modifiers = annotations_of(node), modifiers_of(node)
@@ -99,41 +103,64 @@ class _File:
         )
 
     def _function(self, node: SyntaxNode, scope: _Scope) -> Iterator[SourceTest]:
-        if not (scope.tags or self._constants or b"erifies" in node.text or b"ERIFIES" in node.text):
+        may_have_tag = scope.tags or self._constants or b"erifies" in node.text or b"ERIFIES" in node.text
+        if not (may_have_tag or self._file.with_untagged):
             return
         annotations = annotations_of(node)
-        display, line = self._text(annotations.get("DisplayName", {}).get("value"))
-        is_test = any("Test" in name and not name.startswith(("Before", "After")) for name in annotations)
-        if not (is_test or display):
+        if not (_is_test(annotations) or "DisplayName" in annotations):
             return
-        repeating = next((annotations[name] for name in _REPEATING if name in annotations), None)
-        pattern, pattern_line = self._text(repeating.get("name") if repeating else None)
-        pattern = re.sub(r"\{\w+\}", HOLE, pattern)
-        own_tags = (*tags_in(display, line), *tags_in(pattern, pattern_line))
-        title, is_factory = fold(display or name_of(node)), "TestFactory" in annotations
-        if repeating is not None or is_factory:
-            title = (
-                f"{HOLE}{fold(pattern) if tags_in(pattern, 0) or has_dynamic_tag(pattern) else title}{HOLE}"
-            )
-        expects = not annotations.get("Test", {}).keys().isdisjoint(("expected", "expectedExceptions"))
-        runs = is_test or len(annotations) > 1
-        test = SourceTest(
-            name=".".join((*scope.classes, name_of(node))),
+        test = self._test(node, scope, annotations)
+        if test.tags or test.dynamic or self._file.with_untagged:
+            yield test
+        if "TestFactory" in annotations:
+            yield from self._cases_of(test, node)
+        elif _repeats(annotations):
+            yield from self._cases_of(test, modifiers_of(node))
+
+    def _test(self, node: SyntaxNode, scope: _Scope, annotations: Annotations) -> SourceTest:
+        method = name_of(node)
+        display, display_line = self._text(annotations.get("DisplayName", {}).get("value"))
+        pattern, pattern_line = self._name_pattern(annotations)
+        own_tags = (*tags_in(display, display_line), *tags_in(pattern, pattern_line))
+
+        title = fold(display or method)
+        if tags_in(pattern, pattern_line) or has_dynamic_tag(pattern):
+            title = fold(pattern)
+        if _repeats(annotations) or "TestFactory" in annotations:
+            title = f"{HOLE}{title}{HOLE}"
+
+        path: tuple[str, ...] = (".".join((*self._package, "$".join(scope.classes))), method)
+        place = (*self._package, *scope.classes)
+        if scope.inherited or not scope.classes:
+            path, place = (HOLE, *path), ()
+
+        # A project's own annotation may stand for @Test.
+        runs = _is_test(annotations) or len(annotations) > 1
+        own_mark = _mark_in_body(node) if runs else Mark.SKIPPED
+        expects_exception = (
+            not annotations.get("Test", {}).keys().isdisjoint(("expected", "expectedExceptions"))
+        )
+        return SourceTest(
+            name=".".join((*scope.classes, method)),
             file=self._file.path,
             line=own_tags[0].line if own_tags else line_of(node),
             tags=(*scope.tags, *own_tags),
+            path=path,
             title=title,
-            place=() if scope.inherited or not scope.classes else (*self._package, *scope.classes),
+            place=place,
             dynamic=has_dynamic_tag(display) or has_dynamic_tag(pattern),
-            mark=least_alive(scope.mark, *_marks(annotations), _mark_in_body(node) if runs else Mark.SKIPPED),
-            body=None if expects else body_of(node),
+            mark=least_alive(scope.mark, *_marks(annotations), own_mark),
+            body=None if expects_exception else body_of(node),
             waiver=self._waivers.around(node),
-            advice=_advice(annotations, runs=runs, tagged=bool(own_tags)),
+            advice=_advice(annotations, scope, runs=runs, tagged=bool(own_tags)),
         )
-        if test.tags or test.dynamic:
-            yield test
-        if repeating is not None or is_factory:
-            yield from self._cases_of(test, node if is_factory else modifiers_of(node))
+
+    def _name_pattern(self, annotations: Annotations) -> tuple[str, int]:
+        for name in _REPEATING:
+            if name in annotations:
+                pattern, line = self._text(annotations[name].get("name"))
+                return re.sub(r"\{\w+\}", HOLE, pattern), line
+        return "", 0
 
     def _cases_of(self, test: SourceTest, holder: SyntaxNode) -> Iterator[SourceTest]:
         """The tags in the names of a factory's tests, or in the rows of a `@CsvSource`."""
@@ -152,7 +179,30 @@ class _File:
         return text, line_of(node)
 
     def _constant(self, name: str) -> str:
-        return text_value(self._constants[name], self._constants) if name in self._constants else HOLE
+        if name not in self._constants:
+            return HOLE
+        return text_value(self._constants[name], self._constants)
+
+
+def _package_of(root: SyntaxNode) -> tuple[str, ...]:
+    for node in root.named_children:
+        if node.type.startswith("package_") and (parts := code_in(node)):
+            return tuple(source_of(parts[-1]).split("."))
+    return ()
+
+
+def _constants_in(root: SyntaxNode) -> Iterator[tuple[str, SyntaxNode]]:
+    for node in descendants(root, closed=FUNCTIONS):
+        if node.type in ("variable_declarator", "property_declaration") and len(parts := code_in(node)) > 1:
+            yield re.split(r"\W", source_of(parts[-2]))[0], parts[-1]
+
+
+def _is_test(annotations: Annotations) -> bool:
+    return any("Test" in name and not name.startswith(("Before", "After")) for name in annotations)
+
+
+def _repeats(annotations: Annotations) -> bool:
+    return not annotations.keys().isdisjoint(_REPEATING)
 
 
 def _marks(annotations: Annotations) -> Iterator[Mark]:
@@ -166,24 +216,30 @@ def _marks(annotations: Annotations) -> Iterator[Mark]:
 
 
 def _mark_in_body(function: SyntaxNode) -> Mark:
-    def skips(chain: Chain) -> Mark | None:
-        call = chain.names[-1], *map(source_of, chain.arguments[:1])
-        if call in (("assumeTrue", "false"), ("assumeFalse", "true")) or chain.names[-2:] == [
-            "Assumptions",
-            "abort",
-        ]:
-            return Mark.SKIPPED
-        return Mark.CONDITIONAL if any(name.startswith("assume") for name in chain.names) else None
-
-    may_skip = b"ssum" in function.text
-    return DIALECT.mark_of_skips(statements_of(function) or (), skips) if may_skip else Mark.LIVE
+    if b"ssum" not in function.text:
+        return Mark.LIVE
+    return DIALECT.mark_of_skips(statements_of(function) or (), _skips)
 
 
-def _advice(annotations: Annotations, *, runs: bool, tagged: bool) -> str:
+def _skips(chain: Chain) -> Mark | None:
+    call = chain.names[-1], *map(source_of, chain.arguments[:1])
+    aborts = chain.names[-2:] == ["Assumptions", "abort"]
+    if aborts or call in (("assumeTrue", "false"), ("assumeFalse", "true")):
+        return Mark.SKIPPED
+    if any(name.startswith("assume") for name in chain.names):
+        return Mark.CONDITIONAL
+    return None
+
+
+def _advice(annotations: Annotations, scope: _Scope, *, runs: bool, tagged: bool) -> str:
     if not runs:
         return "it has no @Test annotation"
+    if scope.classes and _FAILSAFE_CLASS.fullmatch(scope.classes[0]):
+        return _ON_INTEGRATION_TEST
     if not tagged:
         return _ON_CLASS
     if "TestFactory" in annotations:
         return _ON_FACTORY
-    return _SUREFIRE if annotations.keys().isdisjoint(_REPEATING) else _ON_REPEATING
+    if _repeats(annotations):
+        return _ON_REPEATING
+    return _SUREFIRE

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from shallnot.api import Claim, Project, SpecReader, hookimpl, late
+from shallnot.api import Claim, Project, SpecReader, hookimpl
+lazy from shallnot_kiro import reader
 
 FOLDER = ".kiro/specs"
 
@@ -13,14 +14,22 @@ def claim(place: PurePosixPath, project: Project) -> Claim | None:
     if not found:
         return None
     is_spec = below.startswith("specs/") and below.count("/") > 1
-    return Claim.SPEC if is_spec and place.name in ("requirements.md", "bugfix.md") else Claim.OTHER
+    if is_spec and place.name in ("requirements.md", "bugfix.md"):
+        return Claim.SPEC
+    return Claim.OTHER
+
+
+def detect(project: Project) -> list[str]:
+    if project.glob(f"{FOLDER}/**/{{requirements,bugfix}}.md"):
+        return [FOLDER]
+    return []
 
 
 @hookimpl
 def shallnot_spec_readers() -> Iterator[SpecReader]:
     yield SpecReader(
         name="kiro",
-        read=late(f"{__name__}.reader", "read"),
+        read=lambda file: reader.read(file),
         claim=claim,
-        detect=lambda project: [FOLDER] if project.glob(f"{FOLDER}/**/{{requirements,bugfix}}.md") else [],
+        detect=detect,
     )

@@ -35,7 +35,8 @@ def read(file: SpecFile) -> Spec:
     spec = read_markdown(file, lambda blocks: _Criteria(blocks, file).parts())
     feature = scope_name(str(file.place.parent).rpartition(f"/{FOLDER}/")[2])
     requirements = tuple(
-        evolve(each, id=f"{feature}/{each.id}", positional=each.id[0].isdigit()) for each in spec.requirements
+        evolve(criterion, id=f"{feature}/{criterion.id}", positional=criterion.id[0].isdigit())
+        for criterion in spec.requirements
     )
     if requirements or spec.faults:
         return Spec(requirements=requirements, faults=spec.faults)
@@ -69,30 +70,33 @@ class _Criteria:
             if block.kind is BlockKind.HEADING:
                 if self._enter(block):
                     start = len(parts)
-                    empty += [] if self._by_wording else [start]
-                parts.append((block, None if self._group else declared))
+                    if not self._by_wording:
+                        empty.append(start)
+                if self._group:
+                    declared = None
+                parts.append((block, declared))
             elif block.kind is not BlockKind.PARAGRAPH or isinstance(declared, Head):
                 parts.append((block, declared))
             else:
                 parts += self._paragraph(block)
             if self._group and isinstance(parts[-1][1], Head) and empty[-1:] == [start]:
                 empty.pop()
-        for at in () if self._is_bugfix else empty:
-            parts[at] = (
-                parts[at][0],
-                Doubt("no numbered criterion stands under this heading; number them, if it has any"),
-            )
+        if not self._is_bugfix:
+            doubt = Doubt("no numbered criterion stands under this heading; number them, if it has any")
+            for index in empty:
+                parts[index] = parts[index][0], doubt
         return parts
 
     def _enter(self, heading: Block) -> bool:
         """Whether it starts a group."""
-        match = _GROUP.match(heading.text) if heading.level > 1 else None
+        match = heading.level > 1 and _GROUP.match(heading.text)
         inner = bool(self._group) and heading.level > self._level
         # Inside a group, a numbered heading is a group of its own only if the outer one merely sorts them.
         if match and (not inner or (self._by_wording and not self._item)):
             number = re.sub(r"\d{1,9}", lambda digits: str(int(digits[0])), match["number"])
-            prefix = "NFR-" if re.match(r"(?i)nfr|non-?functional|非機能", match["word"]) else ""
-            self._group, self._level, self._item = prefix + number, heading.level, 0
+            if re.match(r"(?i)nfr|non-?functional|非機能", match["word"]):
+                number = f"NFR-{number}"
+            self._group, self._level, self._item = number, heading.level, 0
             self._by_wording, self._group_demands = bool(_ANY_SECTION.match(match["word"])), False
             return True
         if inner:
@@ -104,11 +108,12 @@ class _Criteria:
 
     def _paragraph(self, block: Block) -> Iterator[Part]:
         lines = block.text.split("\n")
-        in_full = block.depth <= 1 and (self._group or self._is_bugfix)
-        for piece in block.cut(
-            [at for at, line in enumerate(lines) if at and in_full and _NUMBERED_LINE.match(line)]
-        ):
-            written = _NUMBERED_LINE.match(piece.text) if in_full else None
+        in_full = block.depth <= 1 and (bool(self._group) or self._is_bugfix)
+        starts = [
+            index for index, line in enumerate(lines) if index and in_full and _NUMBERED_LINE.match(line)
+        ]
+        for piece in block.cut(starts):
+            written = in_full and _NUMBERED_LINE.match(piece.text)
             if written and (self._is_bugfix or written[1].startswith(f"{self._group}.")):
                 self._item += 1
                 # A bug-fix spec's first section describes the defect, which no test should hold in place.

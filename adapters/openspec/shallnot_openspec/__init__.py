@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from shallnot.api import Claim, Project, SpecReader, hookimpl, late
+from shallnot.api import Claim, Project, SpecReader, hookimpl
+lazy from shallnot_openspec import overlay, reader
 
 #: A main spec, or the delta of a change that is not archived.
 SPEC_PATH = re.compile(
@@ -22,19 +23,23 @@ def claim(place: PurePosixPath, project: Project) -> Claim | None:
     has_layout = project.is_dir(f"{home}/openspec/changes") or project.glob(
         f"{home}/openspec/specs/**/spec.md"
     )
-    return Claim.OTHER if below.startswith("changes/") or has_layout else None
+    if below.startswith("changes/") or has_layout:
+        return Claim.OTHER
+    return None
 
 
 def detect(project: Project) -> list[str]:
-    return ["openspec"] if project.is_dir("openspec/specs") or project.is_dir("openspec/changes") else []
+    if project.is_dir("openspec/specs") or project.is_dir("openspec/changes"):
+        return ["openspec"]
+    return []
 
 
 @hookimpl
 def shallnot_spec_readers() -> Iterator[SpecReader]:
     yield SpecReader(
         name="openspec",
-        read=late(f"{__name__}.reader", "read"),
-        combine=late(f"{__name__}.overlay", "combine"),
+        read=lambda file: reader.read(file),
+        combine=lambda specs: overlay.combine(specs),
         claim=claim,
         detect=detect,
     )

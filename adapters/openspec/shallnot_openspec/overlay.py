@@ -7,24 +7,29 @@ from shallnot.api import Requirement, Spec, evolve
 from shallnot_openspec.reader import OpenSpec, slug
 
 
-def combine(specs: Sequence[OpenSpec]) -> Spec:
+def combine(read: Sequence[Spec]) -> Spec:
+    specs = [spec for spec in read if isinstance(spec, OpenSpec)]
     #: By capability and name. Two blocks of one name in one file are both kept, and show as duplicates.
     standing: dict[tuple[str, str], list[Requirement]] = {}
     pinned = set[tuple[str, str]]()
-    for spec in sorted(specs, key=lambda each: each.change):
+    for spec in sorted(specs, key=lambda spec: spec.change):
         capability = spec.capability
         former = {}
         for new, old in spec.renamed.items():
-            for each in standing.pop((capability, old), [])[:1]:
-                identifier = each.id if (capability, old) in pinned else f"{capability}/{slug(new)}"
-                former[new] = each.id
-                standing[capability, new] = [evolve(each, id=identifier, title=new, former_id=each.id)]
+            for requirement in standing.pop((capability, old), [])[:1]:
+                identifier = f"{capability}/{slug(new)}"
+                if (capability, old) in pinned:
+                    identifier = requirement.id
+                former[new] = requirement.id
+                standing[capability, new] = [
+                    evolve(requirement, id=identifier, title=new, former_id=requirement.id)
+                ]
         for name in spec.removed:
             standing.pop((capability, name), None)
         own: dict[tuple[str, str], list[Requirement]] = {}
-        for each in spec.requirements:
-            own.setdefault((capability, each.title), []).append(
-                evolve(each, former_id=former.get(each.title, ""))
+        for requirement in spec.requirements:
+            own.setdefault((capability, requirement.title), []).append(
+                evolve(requirement, former_id=former.get(requirement.title, ""))
             )
         for key, versions in own.items():
             # Of several open changes to one requirement, the highest revision stands.
@@ -32,8 +37,8 @@ def combine(specs: Sequence[OpenSpec]) -> Spec:
                 standing[key] = versions
         pinned.update((capability, name) for name in spec.pinned)
     return Spec(
-        requirements=tuple(each for versions in standing.values() for each in versions),
-        faults=tuple(fault for spec in specs for fault in spec.faults),
+        requirements=tuple(*versions for versions in standing.values()),
+        faults=tuple(*spec.faults for spec in specs),
     )
 
 

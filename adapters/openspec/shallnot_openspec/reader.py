@@ -38,12 +38,8 @@ def read(file: SpecFile) -> OpenSpec:
     assert path  # it was claimed
     sections, capability = _Sections(), scope_name(path["capability"])
     spec = read_markdown(file, lambda blocks: list(sections.parts(blocks)))
-    requirements: tuple[Requirement, ...] = tuple(
-        evolve(each, id=each.id if "/" in each.id else f"{capability}/{each.id}")
-        for each in spec.requirements
-    )
     return OpenSpec(
-        requirements=requirements,
+        requirements=tuple(_scoped(requirement, capability) for requirement in spec.requirements),
         faults=spec.faults,
         capability=capability,
         change=path["change"] or "",
@@ -51,6 +47,27 @@ def read(file: SpecFile) -> OpenSpec:
         renamed=dict(zip(sections.names["TO"], sections.names["FROM"], strict=False)),
         pinned=frozenset(sections.names["ID"]),
     )
+
+
+def _scoped(requirement: Requirement, capability: str) -> Requirement:
+    if "/" in requirement.id:
+        return requirement
+    return evolve(requirement, id=f"{capability}/{requirement.id}")
+
+
+def _without_fields(body: Sequence[Block]) -> tuple[list[Block], dict[str, str]]:
+    """The blocks without their `Revision:` and `ID:` lines, and what those lines say."""
+    blocks, fields = [], {}
+    for block in body:
+        kept = []
+        for marked, text in zip(block.marked.split("\n"), block.text.split("\n"), strict=True):
+            if block.kind is BlockKind.PARAGRAPH and (field := _FIELD.fullmatch(text)):
+                fields[field[1].lower()] = field[2].strip("`")
+            else:
+                kept.append(marked)
+        if kept:
+            blocks.append(block._replace(marked="\n".join(kept)))
+    return blocks, fields
 
 
 class _Sections:
@@ -68,23 +85,23 @@ class _Sections:
 
     def _heading(self, heading: Block, body: Sequence[Block]) -> Iterator[Part]:
         if heading.level in (1, 2):
-            self._section = section[1].upper() if (section := _SECTION.match(heading.text)) else ""
-        match = _HEADING.match(heading.text) if heading.level else None
+            self._section = ""
+            if section := _SECTION.match(heading.text):
+                self._section = section[1].upper()
+        match = heading.level > 0 and _HEADING.match(heading.text)
         if not match:
             yield heading, None
             yield from map(self._loose, body)
             return
-        name, fields, kept = fold(match[1]), dict[str, str](), []
-        for block in body:
-            lines = block.text.split("\n") if block.kind is BlockKind.PARAGRAPH else []
-            found = {at: field for at, line in enumerate(lines) if (field := _FIELD.fullmatch(line))}
-            fields |= {field[1].lower(): field[2].strip("`") for field in found.values()}
-            marked = [line for at, line in enumerate(block.marked.split("\n")) if at not in found]
-            kept += [block._replace(marked="\n".join(marked))] if marked else []
-        self.names.get(self._section, []).append(name)
-        self.names["ID"] += [name] if "id" in fields else []
-        identifier, gone = scope_name(fields.get("id") or slug(name)), self._section == "REMOVED"
-        yield heading, Head(identifier, fields.get("revision"), name, retired=gone)
+        name = fold(match[1])
+        kept, fields = _without_fields(body)
+        is_removed = self._section == "REMOVED"
+        if is_removed:
+            self.names["REMOVED"].append(name)
+        if "id" in fields:
+            self.names["ID"].append(name)
+        identifier = scope_name(fields.get("id") or slug(name))
+        yield heading, Head(identifier, fields.get("revision"), name, retired=is_removed)
         yield from ((block, None) for block in kept)
 
     def _loose(self, block: Block) -> Part:

@@ -12,6 +12,11 @@ class ShallnotMarkers:
 
     def __init__(self) -> None:
         self.calls: dict[str, str] = {}
+        self.with_passed_subtest: set[str] = set()
+
+    def pytest_runtest_logreport(self, report: typing.Any) -> None:
+        if report.passed and hasattr(report, "context"):
+            self.with_passed_subtest.add(report.nodeid)
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         self.copy_markers(item)
@@ -29,6 +34,8 @@ class ShallnotMarkers:
             names = [name for name, _ in report.user_properties]
             if "verifies" in names or "[verifies" in item.name:
                 report.user_properties.append(("shallnot.call", call))
+                if item.nodeid in self.with_passed_subtest:
+                    report.user_properties.append(("shallnot.subtest", "passed"))
 
     def copy_markers(self, item: pytest.Item) -> None:
         for marker in item.iter_markers("verifies"):

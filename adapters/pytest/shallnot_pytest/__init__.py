@@ -3,19 +3,26 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Runner, hookimpl, late
+from shallnot.api import Case, Extractor, Identity, Runner, hookimpl
+lazy from shallnot_pytest import commands, detection, results, sources
 
 
-def identify(case: Case) -> tuple[Identity, ...]:
+def identify(case: Case) -> Iterator[Identity]:
     """pytest names a case `function[parameters]`, and its class `folder.module.Class`."""
-    function, place = case.name.partition("[")[0].partition("@")[0], _place(case.classname)
-    # A method may be inherited from a class in another file.
-    return ((function, place), (function, ())) if place and place[-1][:1].isupper() else ((function, place),)
+    function = case.name.partition("[")[0].partition("@")[0]
+    place = _place(case.classname)
+    yield function, place
+    is_method = place and place[-1][:1].isupper()
+    if is_method:
+        # It may be inherited from a class in another file.
+        yield function, ()
 
 
 @lru_cache(maxsize=64)
 def _place(classname: str) -> tuple[str, ...]:
-    return tuple(classname.split(".")) if classname else ()
+    if not classname:
+        return ()
+    return tuple(classname.split("."))
 
 
 @hookimpl
@@ -25,11 +32,15 @@ def shallnot_runners() -> Iterator[Runner]:
         extractor=Extractor(
             name="python",
             suffixes=(".py",),
-            extract=late("shallnot_pytest.sources", "extract"),
-            helpers=late("shallnot_pytest.sources", "helpers"),
+            extract=lambda file: sources.extract(file),
+            helpers=lambda file: sources.helpers(file),
             identify=identify,
         ),
         tag_form='@pytest.mark.verifies("{ref}")',
-        detect=late("shallnot_pytest.detection", "detect"),
-        correct=late("shallnot_pytest.results", "correct"),
+        detect=lambda project: detection.detect(project),
+        correct=lambda found: results.correct(found),
+        recognises=lambda command, _: commands.recognises(command),
+        select=lambda command, tests: commands.select(command, tests),
+        dry_run=lambda command: commands.dry_run(command),
+        stops_early=lambda command, project: commands.stops_early(command, project),
     )

@@ -15,7 +15,7 @@ from shallnot.api.runners import (
     survey,
     weigh,
 )
-from shallnot_pytest.marks import last_name
+from shallnot_pytest.marks import called_name, last_name
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -30,29 +30,33 @@ _LEAVES = (ast.expr_context, ast.operator, ast.cmpop, ast.Constant)
 
 def body_of(function: Function) -> Body | None:
     """None if the function can fail. Its decorators and the end of its fixtures may assert for it."""
-    statements = [each for each in function.body if not _is_filler(each)]
+    statements = [statement for statement in function.body if not _is_filler(statement)]
     body = _surveyed(function, statements)
     if body is None:
         return None
-    wrappers = [
-        last_name(each.func if isinstance(each, ast.Call) else each) for each in function.decorator_list
-    ]
+    wrappers = list(map(called_name, function.decorator_list))
     if any(sounds_asserting(name) or re.search("check|compar|verify", name) for name in wrappers):
         return None
-    fixtures = (teardown_name(each.arg) for each in function.args.args if each.arg != "self")
-    return evolve(body, calls=(*body.calls, *wrappers, *fixtures) if statements else ())
+    if not statements:
+        return body
+    fixtures = [teardown_name(parameter.arg) for parameter in function.args.args if parameter.arg != "self"]
+    return evolve(body, calls=(*body.calls, *wrappers, *fixtures))
 
 
 def _surveyed(function: Function, statements: Sequence[ast.stmt]) -> Body | None:
     """A variable that is never called is no helper, even if one has its name."""
-    body = survey(statements, _BUILDER_SYNTAX if _BUILDER.match(function.name) else _SYNTAX)
+    syntax = _BUILDER_SYNTAX if _BUILDER.match(function.name) else _SYNTAX
+    body = survey(statements, syntax)
     if body is None:
         return None
-    nodes = list(ast.walk(function))
-    variables = {each.id for each in nodes if type(each) is ast.Name and type(each.ctx) is ast.Store}
-    variables |= {each.arg for each in nodes if type(each) is ast.arg}
-    variables -= {last_name(each.func) for each in nodes if type(each) is ast.Call}
-    return evolve(body, calls=tuple(name for name in body.calls if name not in variables))
+    variables, called = set(), set()
+    for node in ast.walk(function):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.arg(name):
+                variables.add(name)
+            case ast.Call(callee):
+                called.add(last_name(callee))
+    return evolve(body, calls=tuple(name for name in body.calls if name in called or name not in variables))
 
 
 def teardown_name(fixture: str) -> str:
@@ -65,20 +69,30 @@ def helpers_in(statements: Iterable[ast.stmt]) -> Iterator[Helper]:
         if isinstance(node, Function):
             yield Helper(name=node.name, body=_surveyed(node, node.body))
             yield from _attributes_set_in(node)
-            if node.decorator_list and (yields := [at for at, each in enumerate(node.body) if _yields(each)]):
-                yield Helper(name=teardown_name(node.name), body=survey(node.body[yields[0] :], _SYNTAX))
+            yield from _teardown_of(node)
         elif isinstance(node, ast.ClassDef):
             special = [
-                each for each in node.body if isinstance(each, Function) and each.name.startswith("__")
+                member
+                for member in node.body
+                if isinstance(member, Function) and member.name.startswith("__")
             ]
             yield Helper(name=node.name, body=survey(special, _SYNTAX))
             yield from helpers_in(node.body)
         elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Attribute | ast.Name | ast.Lambda):
             yield _alias(last_name(node.targets[0]), node.value)
         elif isinstance(node, ast.ImportFrom):
-            yield from (_alias(each.asname, ast.Name(each.name)) for each in node.names if each.asname)
+            yield from (_alias(alias.asname, ast.Name(alias.name)) for alias in node.names if alias.asname)
         elif isinstance(node, ast.If | ast.Try):
             yield from helpers_in((*node.body, *node.orelse))
+
+
+def _teardown_of(fixture: Function) -> Iterator[Helper]:
+    if not fixture.decorator_list:
+        return
+    for index, statement in enumerate(fixture.body):
+        if _holds(statement, ast.Yield):
+            yield Helper(name=teardown_name(fixture.name), body=survey(fixture.body[index:], _SYNTAX))
+            return
 
 
 def _attributes_set_in(method: Function) -> Iterator[Helper]:
@@ -88,9 +102,8 @@ def _attributes_set_in(method: Function) -> Iterator[Helper]:
             case ast.Assign(
                 [ast.Attribute(ast.Name("self" | "cls"), name)], ast.Call(wrapper, [function, *_])
             ):
-                yield from (
-                    [_alias(name, function)] if last_name(wrapper) in ("partial", "staticmethod") else ()
-                )
+                if last_name(wrapper) in ("partial", "staticmethod"):
+                    yield _alias(name, function)
             case ast.Assign(
                 [ast.Attribute(ast.Name("self" | "cls"), name)], ast.Name() | ast.Lambda() as function
             ):
@@ -101,8 +114,8 @@ def _alias(name: str, function: ast.expr) -> Helper:
     return Helper(name=name, body=survey([ast.Call(function, [], [])], _SYNTAX))
 
 
-def _yields(statement: ast.stmt) -> bool:
-    return any(isinstance(each, ast.Yield) for each in ast.walk(statement))
+def _holds(node: ast.AST, kind: type[ast.AST]) -> bool:
+    return any(isinstance(inner, kind) for inner in ast.walk(node))
 
 
 def _is_filler(statement: ast.stmt) -> bool:
@@ -116,22 +129,30 @@ def _role(node: ast.AST) -> Role | None:
     if type(node) is ast.Assign:  # the commonest statement
         return None
     match node:
-        case ast.Assert(test):
-            return Role.CONSTANT if _always_true(test) else Role.ASSERTION
+        case ast.Assert(test) if _always_true(test):
+            return Role.CONSTANT
+        case ast.Assert():
+            return Role.ASSERTION
         case ast.Call(function, arguments) if _asserts(name := last_name(function)):
-            plain = all(isinstance(each, _PLAIN) for each in arguments)
-            return weigh([name], list(map(ast.unparse, arguments))) if plain else Role.ASSERTION
-        case ast.Expr(ast.Call(function) | ast.Await(ast.Call(function))):
-            return Role.CHECK if sounds_checking(last_name(function)) else None
+            return _weigh_call(name, arguments)
+        case ast.Expr(ast.Call(function) | ast.Await(ast.Call(function))) if sounds_checking(
+            last_name(function)
+        ):
+            return Role.CHECK
         case ast.Attribute(attr=name) | ast.Name(name) if re.match("assert[_A-Z]|should$", name):
             # Passed on, as in `map(assert_valid, items)` or `eq = self.assertEqual`.
             return Role.ASSERTION
-        case ast.Raise(error) if error:
-            named = last_name(error.func if isinstance(error, ast.Call) else error)
-            return Role.ASSERTION if raises_failure(named) else Role.EXIT
-        case ast.Return() | ast.If(ast.Constant(True), [ast.Return()]):
+        case ast.Raise(error) if error and raises_failure(called_name(error)):
+            return Role.ASSERTION
+        case ast.Raise(ast.expr()) | ast.Return() | ast.If(ast.Constant(True), [ast.Return()]):
             return Role.EXIT
     return None
+
+
+def _weigh_call(name: str, arguments: Sequence[ast.expr]) -> Role:
+    if all(isinstance(argument, _PLAIN) for argument in arguments):
+        return weigh([name], list(map(ast.unparse, arguments)))
+    return Role.ASSERTION
 
 
 def _asserts(name: str) -> bool:
@@ -149,14 +170,15 @@ def _always_true(test: ast.expr) -> bool:
         case ast.Compare(ast.Constant(left), [ast.Eq() | ast.Is()], [ast.Constant(right)]):
             return left == right
         case ast.BoolOp(operator, values):
-            return (any if isinstance(operator, ast.Or) else all)(map(_always_true, values))
+            combine = any if isinstance(operator, ast.Or) else all
+            return combine(map(_always_true, values))
         case ast.Tuple([_, *_]) | ast.List([_, *_]):
             return True
         case ast.UnaryOp(ast.Not(), ast.Constant(value)):
             return not value
         case ast.Constant(value):
             return bool(value)
-    return not any(isinstance(each, ast.Name) for each in ast.walk(test))
+    return not _holds(test, ast.Name)
 
 
 def _callee(node: ast.AST) -> str | None:
@@ -164,7 +186,8 @@ def _callee(node: ast.AST) -> str | None:
     match node:
         case ast.Call(function) | ast.Expr(ast.Call(function) | ast.Await(ast.Call(function))):
             name = last_name(function)
-            return name if not isinstance(function, ast.Attribute) or may_be_helper(name) else None
+            if not isinstance(function, ast.Attribute) or may_be_helper(name):
+                return name
         case ast.Name(name, ast.Load()) | ast.Attribute(ast.Name("self"), name, ast.Load()):
             return name
     return None
@@ -176,7 +199,7 @@ def _blocks(node: ast.AST) -> Iterator[tuple[Sequence[ast.AST], Flaw | None]]:
     voided = _voided(node)
     for name, value in ast.iter_fields(node):
         if isinstance(value, list):
-            yield [each for each in value if isinstance(each, ast.AST)], voided.get(name)
+            yield [child for child in value if isinstance(child, ast.AST)], voided.get(name)
         elif isinstance(value, ast.AST) and not isinstance(value, _LEAVES):
             yield [value], None
 
@@ -185,20 +208,20 @@ def _voided(node: ast.AST) -> dict[str, Flaw]:
     """The blocks of a statement in which an assertion does nothing."""
     match node:
         case ast.If(ast.Constant(value)) | ast.While(ast.Constant(value)):
-            return {"orelse" if value else "body": Flaw.UNREACHABLE}
+            dead_branch = "orelse" if value else "body"
+            return {dead_branch: Flaw.UNREACHABLE}
         case ast.For(iter=ast.List([]) | ast.Tuple([])):
             return {"body": Flaw.UNREACHABLE}
         case ast.Try(handlers=handlers) if any(map(_swallows, handlers)):
             return {"body": Flaw.SWALLOWED}
         case ast.With([ast.withitem(ast.Call(function, errors))]) if last_name(function) == "suppress":
-            return {"body": Flaw.SWALLOWED} if any(map(_catches_failure, errors)) else {}
+            if any(map(_catches_failure, errors)):
+                return {"body": Flaw.SWALLOWED}
     return {}
 
 
 def _swallows(handler: ast.ExceptHandler) -> bool:
-    return _catches_failure(handler.type) and not any(
-        isinstance(each, ast.Raise) for each in ast.walk(handler)
-    )
+    return _catches_failure(handler.type) and not _holds(handler, ast.Raise)
 
 
 def _catches_failure(errors: ast.expr | None) -> bool:

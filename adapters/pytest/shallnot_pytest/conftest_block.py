@@ -18,16 +18,20 @@ def carrier_edit(path: str) -> Edit:
 def _with_plugin(text: str, path: str) -> str:
     signs = list(re.finditer(rf"^(?:({BEGIN})|{_END})\b.*", text, re.MULTILINE))
     if not signs:
-        last_line_ended = text if text.endswith("\n") or not text else f"{text}\n"
-        before = f"{last_line_ended}\n\n" if text.strip() else last_line_ended
+        before = text
+        if before and not before.endswith("\n"):
+            before += "\n"
+        if before.strip():
+            before += "\n\n"
         return f"{before}{_block(before)}\n"
     if [bool(sign[1]) for sign in signs] != [True, False]:
         cause = f"must hold one `{BEGIN}` line and then one `{_END}` line; mend or delete that block"
         raise NoVerdictError(cause, path, text.count("\n", 0, signs[-1].start()) + 1)
     before, after = text[: signs[0].start()], text[signs[1].end() :]
     # The project's formatter may have laid the block out its own way.
-    current = _meaning(text[signs[0].start() : signs[1].end()]) == _meaning(_block(before))
-    return text if current else f"{before}{_block(before)}{after}"
+    if _meaning(text[signs[0].start() : signs[1].end()]) == _meaning(_block(before)):
+        return text
+    return f"{before}{_block(before)}{after}"
 
 
 def _block(before: str) -> str:
@@ -43,6 +47,6 @@ def _block(before: str) -> str:
 def _meaning(block: str) -> list[str] | None:
     """The block's definitions. Its imports are left out, as a linter may merge them with the file's own."""
     try:
-        return [ast.dump(each) for each in ast.parse(block).body if not isinstance(each, ast.Import)]
+        return [ast.dump(node) for node in ast.parse(block).body if not isinstance(node, ast.Import)]
     except SyntaxError, ValueError:
         return None

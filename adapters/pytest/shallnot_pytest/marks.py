@@ -7,6 +7,11 @@ from shallnot.api import HOLE, Mark, Tag
 from shallnot.api.runners import has_dynamic_tag, least_alive, tags_in
 
 _MOST_INDIRECTIONS = 10
+_OUTRIGHT = {"skip": Mark.SKIPPED, "expectedFailure": Mark.EXPECTED_TO_FAIL}
+_ON_A_CONDITION = {
+    **dict.fromkeys(("skipif", "skipIf", "skipUnless"), Mark.SKIPPED),
+    "xfail": Mark.EXPECTED_TO_FAIL,
+}
 
 #: What each name was last assigned, at the top of the module or the class.
 Names = Mapping[str, ast.expr]
@@ -15,13 +20,22 @@ Names = Mapping[str, ast.expr]
 class Marks:
     """Gathers the marks that apply to a test or a group of them."""
 
-    def __init__(self, names: Names, inherited: Marks | None = None) -> None:
+    def __init__(self, names: Names) -> None:
         self.names = names
-        self.tags: list[Tag] = list(inherited.tags) if inherited else []
-        self.dynamic: bool = inherited.dynamic if inherited else False
-        self.mark: Mark = inherited.mark if inherited else Mark.LIVE
+        self.tags: list[Tag] = []
+        self.dynamic = False
+        self.mark = Mark.LIVE
         #: The marks of each tagged `pytest.param`, which are that parameter's alone.
-        self.parameters: list[Marks] = list(inherited.parameters) if inherited else []
+        self.parameters: list[Marks] = []
+
+    def inherited(self) -> Marks:
+        """Makes a copy for something that stands inside, and may add marks of its own."""
+        inner = Marks(self.names)
+        inner.tags += self.tags
+        inner.dynamic = self.dynamic
+        inner.mark = self.mark
+        inner.parameters += self.parameters
+        return inner
 
     def add(self, node: ast.expr, depth: int = 0) -> None:
         """Takes in a decorator, a mark or a list of marks."""
@@ -30,14 +44,18 @@ class Marks:
         if isinstance(node, ast.List | ast.Tuple):
             for element in node.elts:
                 self.add(element, depth + 1)
-            return
-        call = node if isinstance(node, ast.Call) else None
-        target = self.resolve(call.func if call else node)
-        if call is None and isinstance(target, ast.Call | ast.List | ast.Tuple):
+        elif isinstance(node, ast.Call):
+            self._add_call(node, node.lineno)
+        elif isinstance(target := self.resolve(node), ast.Call | ast.List | ast.Tuple):
             self.add(target, depth + 1)
-        elif (name := last_name(target)) == "verifies":
-            self.add_references(call.args if call else [], node.lineno)
-        elif name == "parametrize" and call:
+        else:
+            self._add_call(ast.Call(target, [], []), node.lineno)
+
+    def _add_call(self, call: ast.Call, line: int) -> None:
+        name = last_name(self.resolve(call.func))
+        if name == "verifies":
+            self.add_references(call.args, line)
+        elif name == "parametrize":
             self._add_parameters(call)
         else:
             self.lower(self._mark_of(name, call))
@@ -61,28 +79,31 @@ class Marks:
             node = self.names[node.id]
         return node
 
-    def _mark_of(self, name: str, call: ast.Call | None) -> Mark:
-        if name in ("skip", "expectedFailure"):
-            return Mark.SKIPPED if name == "skip" else Mark.EXPECTED_TO_FAIL
-        if name not in ("skipif", "skipIf", "skipUnless", "xfail"):
+    def _mark_of(self, name: str, call: ast.Call) -> Mark:
+        if name in _OUTRIGHT:
+            return _OUTRIGHT[name]
+        if name not in _ON_A_CONDITION:
             return Mark.LIVE
-        given = (
-            [*call.args, *(each.value for each in call.keywords if each.arg == "condition")] if call else []
-        )
-        condition = self.resolve(given[0]) if given else ast.Constant(True)
+        given = [*call.args, *(keyword.value for keyword in call.keywords if keyword.arg == "condition")]
+        if not given:
+            return _ON_A_CONDITION[name]
+        condition = self.resolve(given[0])
         # pytest evaluates a condition that is text.
         if not isinstance(condition, ast.Constant) or isinstance(condition.value, str):
             return Mark.CONDITIONAL
         if bool(condition.value) == (name == "skipUnless"):
             return Mark.LIVE
-        return Mark.EXPECTED_TO_FAIL if name == "xfail" else Mark.SKIPPED
+        return _ON_A_CONDITION[name]
 
     def _add_parameters(self, call: ast.Call) -> None:
-        keywords = {each.arg: self.resolve(each.value) for each in call.keywords}
-        values = self.resolve(call.args[1]) if len(call.args) > 1 else keywords.get("argvalues")
-        for node in ast.walk(values) if values else ():
-            if isinstance(node, ast.Call) and last_name(node.func) == "param":
-                self._add_parameter({each.arg: each.value for each in node.keywords})
+        keywords = {keyword.arg: self.resolve(keyword.value) for keyword in call.keywords}
+        values = keywords.get("argvalues")
+        if len(call.args) > 1:
+            values = self.resolve(call.args[1])
+        if values:
+            for node in ast.walk(values):
+                if isinstance(node, ast.Call) and last_name(node.func) == "param":
+                    self._add_parameter({keyword.arg: keyword.value for keyword in node.keywords})
         for node in _elements(keywords.get("ids")):
             self._add_parameter({"id": node})
 
@@ -100,17 +121,35 @@ class Marks:
 
 def last_name(node: ast.expr) -> str:
     """`c` for `a.b.c`, and for `a.b.c.with_args`."""
-    if isinstance(node, ast.Attribute):
-        return last_name(node.value) if node.attr == "with_args" else node.attr
-    return node.id if isinstance(node, ast.Name) else ""
+    if isinstance(node, ast.Name):
+        return node.id
+    if not isinstance(node, ast.Attribute):
+        return ""
+    if node.attr == "with_args":
+        return last_name(node.value)
+    return node.attr
+
+
+def called_name(node: ast.expr) -> str:
+    """The last name of a decorator or an exception, whether or not it has arguments."""
+    if isinstance(node, ast.Call):
+        return last_name(node.func)
+    return last_name(node)
 
 
 def _elements(node: ast.expr | None) -> Iterable[ast.expr]:
     if isinstance(node, ast.ListComp | ast.GeneratorExp):
         return [node.elt]
-    return node.elts if isinstance(node, ast.List | ast.Tuple) else ()
+    if isinstance(node, ast.List | ast.Tuple):
+        return node.elts
+    return ()
 
 
 def _literal_parts(node: ast.expr) -> Iterator[str]:
-    for part in node.values if isinstance(node, ast.JoinedStr) else [node]:
-        yield str(part.value) if isinstance(part, ast.Constant) else HOLE
+    if isinstance(node, ast.JoinedStr):
+        for part in node.values:
+            yield from _literal_parts(part)
+    elif isinstance(node, ast.Constant):
+        yield str(node.value)
+    else:
+        yield HOLE

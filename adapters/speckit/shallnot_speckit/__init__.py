@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from shallnot.api import Claim, Project, SpecReader, hookimpl, late
+from shallnot.api import Claim, Project, SpecReader, hookimpl
+lazy from shallnot_speckit import reader
 
 # Spec Kit numbers its features, or stamps them with the time.
 _NUMBERED = re.compile(r"\d{3,}[a-z]?-.")
@@ -15,7 +16,9 @@ def claim(place: PurePosixPath, project: Project) -> Claim | None:
     parts = place.parts
     for at in reversed(range(len(parts) - 2)):
         if parts[at] == "specs" and _is_feature(PurePosixPath(*parts[: at + 2]), project):
-            return Claim.SPEC if parts[at + 2 :] == ("spec.md",) else Claim.OTHER
+            if parts[at + 2 :] == ("spec.md",):
+                return Claim.SPEC
+            return Claim.OTHER
     return None
 
 
@@ -29,9 +32,11 @@ def _is_feature(folder: PurePosixPath, project: Project) -> bool:
 
 def detect(project: Project) -> list[str]:
     numbered = any(_NUMBERED.match(path.split("/")[1]) for path in project.glob("specs/*/spec.md"))
-    return ["specs"] if numbered or project.is_dir(".specify") else []
+    if numbered or project.is_dir(".specify"):
+        return ["specs"]
+    return []
 
 
 @hookimpl
 def shallnot_spec_readers() -> Iterator[SpecReader]:
-    yield SpecReader(name="speckit", read=late(f"{__name__}.reader", "read"), claim=claim, detect=detect)
+    yield SpecReader(name="speckit", read=lambda file: reader.read(file), claim=claim, detect=detect)

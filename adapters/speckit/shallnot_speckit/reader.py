@@ -17,19 +17,22 @@ def read(file: SpecFile) -> Spec:
     spec = read_markdown(evolve(file, id_pattern=either_pattern(_OWN_ID, file.id_pattern)))
     feature = scope_name(file.place.parent.name)
     requirements = tuple(
-        evolve(each, id=f"{feature}/{each.id}", optional=each.id.startswith("SC-"))
-        for each in spec.requirements
+        evolve(requirement, id=f"{feature}/{requirement.id}", optional=requirement.id.startswith("SC-"))
+        for requirement in spec.requirements
     )
     return Spec(requirements=requirements, faults=(*spec.faults, *_doubts(requirements, file)))
 
 
 def _doubts(requirements: tuple[Requirement, ...], file: SpecFile) -> Iterator[SpecFault]:
-    for each in requirements:
-        if _UNFINISHED.search(each.text):
+    for requirement in requirements:
+        if _UNFINISHED.search(requirement.text):
             message = (
-                f"{each.id} is not ready: it holds an open question or a blank of the template; settle it"
+                f"{requirement.id} is not ready: it holds an open question or a blank of the template; "
+                "settle it"
             )
-            yield SpecFault(message=message, location=each.location, category=Category.UNREAD_REQUIREMENT)
+            yield SpecFault(
+                message=message, location=requirement.location, category=Category.UNREAD_REQUIREMENT
+            )
     if not requirements:
         message = "this feature declares no requirement; write each as `- **FR-001**: ...`"
         yield SpecFault(

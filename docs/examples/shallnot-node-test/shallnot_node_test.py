@@ -25,8 +25,12 @@ def extract(file: SourceFile) -> Iterator[SourceTest]:
     for number, line in enumerate(file.text.split("\n"), 1):
         if (test := TEST.match(line)) and (tags := tags_in(test[3], number)):
             modifier, _, title, sign = test.groups()
-            # Node writes a test with no function as a pass. Only its source gives it away.
-            mark = Mark.TODO if sign == ")" else Mark.SKIPPED if modifier in ("skip", "todo") else Mark.LIVE
+            mark = Mark.LIVE
+            if sign == ")":
+                # Node writes a test with no function as a pass. Only its source gives it away.
+                mark = Mark.TODO
+            elif modifier in ("skip", "todo"):
+                mark = Mark.SKIPPED
             yield SourceTest(name=title, file=file.path, line=number, tags=tags, title=title, mark=mark)
 
 

@@ -13,7 +13,10 @@ STEP = "Start Claude Code in this folder, not below it, and trust the folder whe
 
 def read(call: HookCall) -> HookEvent:
     """The plugin and the project's settings hold the same line, and one stop fires both."""
-    return evolve(read_event(call), route="plugin" if call.environment.get("CLAUDE_PLUGIN_ROOT") else "")
+    event = read_event(call)
+    if call.environment.get("CLAUDE_PLUGIN_ROOT"):
+        return evolve(event, route="plugin")
+    return event
 
 
 @hookimpl

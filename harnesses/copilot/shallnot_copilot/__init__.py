@@ -18,12 +18,13 @@ MISSING = {"type": "progress", "message": NOT_INSTALLED, "systemMessage": NOT_IN
 
 
 def entry(moment: Moment) -> dict[str, object]:
-    otherwise = MISSING if moment is Moment.STOP else None
-    # Windows PowerShell has no `||`.
-    fallback = f"echo '{json.dumps(otherwise)}'" if otherwise else "exit 0"
+    otherwise, fallback = None, "exit 0"
+    if moment is Moment.STOP:
+        otherwise, fallback = MISSING, f"echo '{json.dumps(MISSING)}'"
     return {
         "type": "command",
         "bash": hook_line("copilot", moment, otherwise),
+        # Windows PowerShell has no `||`.
         "powershell": f"try {{ shallnot hook copilot-{moment} }} catch {{ {fallback} }}",
         "timeoutSec": HARNESS_TIMEOUT,
     }

@@ -15,7 +15,9 @@ def entry(moment: Moment) -> dict[str, object]:
         return {"command": hook_line("cursor", moment, MISSING), "timeout": HARNESS_TIMEOUT}
     line = {"command": f"shallnot hook cursor-{moment}; exit 0", "timeout": HARNESS_TIMEOUT}
     # Cursor's own limit of five follow-ups may count through a whole conversation. The hook has its cap.
-    return line | {"loop_limit": None} if moment is Moment.STOP else line
+    if moment is Moment.STOP:
+        return line | {"loop_limit": None}
+    return line
 
 
 def write_answer(call: HookCall, answer: HookAnswer) -> str:

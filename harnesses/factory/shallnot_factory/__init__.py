@@ -15,7 +15,9 @@ def hook_file(project: Project) -> HookFile:
     """A new hooks.json would switch off the hooks that the project keeps in settings.json."""
     if project.is_file(HOOKS.path):
         return HOOKS
-    return SETTINGS if SETTINGS.read(project.read_text(SETTINGS.path)).get(SETTINGS.under) else HOOKS
+    if SETTINGS.read(project.read_text(SETTINGS.path)).get(SETTINGS.under):
+        return SETTINGS
+    return HOOKS
 
 
 @hookimpl

@@ -21,6 +21,7 @@ lazy from shallnot.api.runners.detection import (
     roots_holding,
 )
 lazy from shallnot.api.runners.dialects import Chain, Dialect, Link
+lazy from shallnot.api.runners.recovery import Repair, parse_with_repairs, survey_function, unread_tests
 lazy from shallnot.api.runners.strings import tagged_strings, text_value
 lazy from shallnot.api.runners.surveying import Role, Syntax, survey
 lazy from shallnot.api.runners.syntax_trees import (
@@ -41,6 +42,7 @@ __all__ = [
     "CommandLine",
     "Dialect",
     "Link",
+    "Repair",
     "Role",
     "Syntax",
     "SyntaxNode",
@@ -55,6 +57,7 @@ __all__ = [
     "may_be_helper",
     "outermost",
     "own_files",
+    "parse_with_repairs",
     "path_from",
     "raises_failure",
     "results_file",
@@ -65,9 +68,11 @@ __all__ = [
     "split_command",
     "supports_tests",
     "survey",
+    "survey_function",
     "table_tests",
     "tagged_strings",
     "tags_in",
     "text_value",
+    "unread_tests",
     "weigh",
 ]

@@ -15,10 +15,14 @@ _DEEPEST = 50
 _COST_OF_A_NAME = 10
 
 
+def is_string(node: SyntaxNode) -> bool:
+    return bool(node.type.endswith(_STRING))
+
+
 def text_value(node: SyntaxNode, constants: Mapping[str, SyntaxNode], depth: int = 0) -> str:
     """The text that an expression gives, with a `HOLE` for each part that only a run can tell."""
     kind = node.type
-    if kind.endswith(_STRING):
+    if is_string(node):
         return "".join(_part_of_string(part, constants, depth) for part in node.named_children)
     if depth > _DEEPEST:
         return HOLE
@@ -36,9 +40,9 @@ def tagged_strings(root: SyntaxNode) -> Iterator[SyntaxNode]:
     offset = root.start_byte
     for tag in re.finditer(rb"(?i)\[\s*verifies", root.text):
         node = root.named_descendant_for_byte_range(offset + tag.start(), offset + tag.end())
-        if not node.type.endswith(_STRING):
+        if not is_string(node):
             node = node.parent
-        if node and node.type.endswith(_STRING) and node != previous:
+        if node and is_string(node) and node != previous:
             previous = node
             yield node
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import ResultsReader, hookimpl, late
+from shallnot.api import ResultsReader, hookimpl
+lazy from shallnot.builtin.junit_xml import explaining, parser
 
 
 @hookimpl
@@ -11,8 +12,8 @@ def shallnot_results_readers() -> Iterator[ResultsReader]:
         name="junit-xml",
         suffixes=(".xml",),
         recognises=_may_be_xml,
-        read=late(f"{__name__}.parser", "parse"),
-        explain=late(f"{__name__}.explaining", "explain"),
+        read=lambda file, path: parser.parse(file, path),
+        explain=lambda file, path: explaining.explain(file, path),
     )
 
 

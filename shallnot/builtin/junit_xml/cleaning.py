@@ -30,6 +30,10 @@ def clean_chunks(file: BinaryIO) -> Iterator[bytes]:
         chunk = held + text.replace("\ufffe", "").replace("\uffff", "").encode().translate(None, _CONTROLS)
         # A reference may be cut in two by the end of the chunk.
         cut = chunk.rfind(b"&", -_LONGEST_REFERENCE)
-        chunk, held = (chunk, b"") if cut < 0 else (chunk[:cut], chunk[cut:])
-        yield _FORBIDDEN_REFERENCE.sub(b"", chunk) if b"&#" in chunk else chunk
+        if cut < 0:
+            cut = len(chunk)
+        chunk, held = chunk[:cut], chunk[cut:]
+        if b"&#" in chunk:
+            chunk = _FORBIDDEN_REFERENCE.sub(b"", chunk)
+        yield chunk
     yield held

@@ -46,14 +46,14 @@ class _Outline:
     def _end(self, _: str) -> None:
         element = self._builder.end(self._open.pop().tag)
         if element.tag == "testcase":
-            shape = tuple((each.tag, len(each), *each.items()) for each in element.iter())
+            shape = tuple((inner.tag, len(inner), *inner.items()) for inner in element.iter())
             if shape in self._shapes:
                 del self._open[-1][-1]
             self._shapes.add(shape)
 
 
 def explain(file: BinaryIO, path: str) -> Iterator[str]:
-    """The first place of each kind where a file that `parse` has read departs from the schema."""
+    """The first place of inner kind where a file that `parse` has read departs from the schema."""
     outline = _Outline()
     root = outline.read(file)
     for error in _schema().iter_errors(root):
@@ -70,7 +70,7 @@ def _describe(error: Any) -> tuple[Element, str]:
     element = error.elem
     if isinstance(error, xmlschema.XMLSchemaChildrenValidationError):
         child = element[error.index]
-        known = ", ".join(each.name for each in _schema().types[_kind(element)].content.iter_elements())
+        known = ", ".join(inner.name for inner in _schema().types[_kind(element)].content.iter_elements())
         effect = "makes its test count as errored" if element.tag == "testcase" else "counts for nothing"
         return child, f"<{shorten(child.tag, 60)}> is unknown in <{element.tag}>, and {effect}; use {known}"
     known = ", ".join(filter(None, _schema().types["status"].enumeration))
@@ -79,4 +79,6 @@ def _describe(error: Any) -> tuple[Element, str]:
 
 
 def _kind(element: Element) -> str:
-    return "case" if element.tag == "testcase" else "suite"
+    if element.tag == "testcase":
+        return "case"
+    return "suite"

@@ -13,6 +13,7 @@ from shallnot.api import (
     Results,
     Suite,
     SuiteError,
+    evolve,
     too_deep,
 )
 from shallnot.builtin.junit_xml.cleaning import clean_chunks
@@ -104,14 +105,17 @@ class _Handler:
 
     def _start_in_suite(self, name: str, attributes: dict[str, str]) -> None:
         if name in _SUITES:
-            self._suites.append(
-                Suite(name=attributes.get("name", ""), claimed_tests=_count(attributes, "tests"))
+            suite = Suite(
+                name=attributes.get("name", ""),
+                claimed_tests=_count(attributes, "tests"),
+                claimed_skips=_count(attributes, "skipped") or _count(attributes, "disabled") or 0,
             )
+            self._suites.append(suite)
             self.claims_failures |= bool(_count(attributes, "failures") or _count(attributes, "errors"))
         elif name == "property":
             suite = self._suites[-1]
             names = (*suite.properties[:200], attributes.get("name", ""))
-            self._suites[-1] = Suite(name=suite.name, claimed_tests=suite.claimed_tests, properties=names)
+            self._suites[-1] = evolve(suite, properties=names)
         elif name in ("error", "failure"):
             self._keep_text(name, attributes)
 
@@ -151,7 +155,9 @@ class _Handler:
             case.properties += ((attributes.get("name", ""), text),)
             return
         headline = attributes.get("message", "").strip()[:MAX_MESSAGE]
-        message = _COLOUR_CODE.sub("", text if text.startswith(headline) else f"{headline}\n{text}").strip()
+        if not text.startswith(headline):
+            text = f"{headline}\n{text}"
+        message = _COLOUR_CODE.sub("", text).strip()
         if case:
             case.worsen(_OUTCOME_CHILDREN[name], message)
         else:
@@ -162,10 +168,10 @@ class _Handler:
         if "status" in attributes or "result" in attributes:
             for key in ("status", "result"):
                 value = attributes.get(key, "")
-                outcome = _STATUSES.get(value.strip().lower())
-                case.worsen(
-                    outcome or _ERRORED, f"its {key} is {value}" + ("" if outcome else ", which is unknown")
-                )
+                if outcome := _STATUSES.get(value.strip().lower()):
+                    case.worsen(outcome, f"its {key} is {value}")
+                else:
+                    case.worsen(_ERRORED, f"its {key} is {value}, which is unknown")
         self._case = case.outer
         self.cases.append(
             Case(
@@ -213,4 +219,6 @@ def parse(file: BinaryIO, path: str) -> Results | None:
 
 def _count(attributes: dict[str, str], key: str) -> int | None:
     value = attributes.get(key, "").strip()
-    return int(value) if value.isascii() and value.isdigit() and len(value) < 19 else None
+    if value.isascii() and value.isdigit() and len(value) < 19:
+        return int(value)
+    return None

@@ -1,7 +1,8 @@
 """JSON text in parts, so that a long list is never held twice over."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 Json = dict[str, object]
 
@@ -22,24 +23,31 @@ def present(**fields: object) -> Json:
 def _parts(value: object, margin: str) -> Iterator[str]:
     inner = margin + "  "
     if isinstance(value, Iterator):
-        lead = "["
-        for item in value:
-            yield f"{lead}{inner}{_line(item)}"
-            lead = ","
-        yield "[]" if lead == "[" else f"{margin}]"
-    elif value and isinstance(value, dict | list):
-        opening, closing = "{}" if isinstance(value, dict) else "[]"
-        for index, key in enumerate(value):
-            yield ("," if index else opening) + inner
-            if isinstance(value, dict):
-                yield f"{_line(key)}: "
-            yield from _parts(value[key] if isinstance(value, dict) else key, inner)
-        yield margin + closing
+        yield from _enclosed("[", ([_line(item)] for item in value), "]", margin)
+    elif isinstance(value, list):
+        yield from _enclosed("[", (_parts(item, inner) for item in value), "]", margin)
+    elif isinstance(value, dict):
+        members = (chain([f"{_line(key)}: "], _parts(item, inner)) for key, item in value.items())
+        yield from _enclosed("{", members, "}", margin)
     else:
         yield _line(value)
+
+
+def _enclosed(opening: str, members: Iterable[Iterable[str]], closing: str, margin: str) -> Iterator[str]:
+    lead = opening
+    for member in members:
+        yield f"{lead}{margin}  "
+        yield from member
+        lead = ","
+    if lead == opening:
+        yield opening + closing
+    else:
+        yield margin + closing
 
 
 def _line(value: object) -> str:
     """Escapes what a terminal would act on, and `##[`, which GitHub's runner obeys anywhere in a log."""
     text = _encode(value)
-    return (text if text.isprintable() else json.dumps(value)).replace("##[", r"##\u005b")
+    if not text.isprintable():
+        text = json.dumps(value)
+    return text.replace("##[", r"##\u005b")

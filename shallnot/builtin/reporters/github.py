@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shallnot.api import CHANGES, Finding, Report, Severity, View
 from shallnot.api.reporters import printable
-from shallnot.builtin.reporters.wording import explanation, shown_findings, urgency
+from shallnot.builtin.reporters.common import explanation, shown_findings, urgency
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
 _DATA = str.maketrans({"%": "%25", "\n": "%0A"})

@@ -16,7 +16,7 @@ from shallnot.api import (
 )
 from shallnot.builtin.reporters.dumping import Json, dump, present
 
-SCHEMA_VERSION = "1.1"
+SCHEMA_VERSION = "1.2"
 
 
 def render(report: Report, view: View) -> Iterator[str]:
@@ -42,7 +42,8 @@ def render(report: Report, view: View) -> Iterator[str]:
 
 def render_list(inventory: Inventory, view: View) -> Iterator[str]:
     listed = (
-        _requirement(each, each.id in inventory.focus) | {"extensions": {}} for each in inventory.requirements
+        _requirement(requirement, requirement.id in inventory.focus) | {"extensions": {}}
+        for requirement in inventory.requirements
     )
     return dump({"requirements": listed})
 
@@ -116,4 +117,6 @@ def _cited(test: CitedTest) -> Json:
 
 
 def _location(location: Location) -> Json:
-    return {"file": location.file, "line": location.line} if location.line else {"file": location.file}
+    if location.line:
+        return {"file": location.file, "line": location.line}
+    return {"file": location.file}

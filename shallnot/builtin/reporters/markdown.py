@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from shallnot.api import CHANGES, Change, Coverage, Finding, Report, RequirementRow, View
 from shallnot.api.reporters import printable, shorten
-from shallnot.builtin.reporters.wording import (
+from shallnot.builtin.reporters.common import (
     NOTHING,
     STATES,
     difference,
@@ -38,15 +38,15 @@ _FILTERED = re.compile(r"[@$]|#(?=\d)|:(?=[\w+\\-]{1,40}:)")
 
 
 def render(report: Report, view: View) -> Iterator[str]:
-    icon = "✅" if report.verdict == "pass" else "⚠️" if report.advisory else "❌"
-    yield f"## {icon} shallnot: {verdict_of(report)}\n\n"
+    yield f"## {_icon_of(report)} shallnot: {verdict_of(report)}\n\n"
     yield from (f"- **{label.capitalize()}:** {_text(text)}\n" for label, text in totals(report))
     findings = shown_findings(report, view)
     changes = sorted(
-        (each for each in findings if each.category in CHANGES), key=lambda each: not each.blocking
+        (finding for finding in findings if finding.category in CHANGES),
+        key=lambda finding: not finding.blocking,
     )
-    blocking = [each for each in findings if each.blocking and each.category not in CHANGES]
-    others = [each for each in findings if not each.blocking and each.category not in CHANGES]
+    blocking = [finding for finding in findings if finding.blocking and finding.category not in CHANGES]
+    others = [finding for finding in findings if not finding.blocking and finding.category not in CHANGES]
     left = _BUDGET
     for title, group in (("Blocking findings", blocking), ("Changes", changes), ("Other findings", others)):
         if group:
@@ -60,6 +60,14 @@ def render(report: Report, view: View) -> Iterator[str]:
     yield f"\n<details>\n<summary>Requirements ({len(rows)})</summary>\n\n{matrix}\n</details>\n"
 
 
+def _icon_of(report: Report) -> str:
+    if report.verdict == "pass":
+        return "✅"
+    if report.advisory:
+        return "⚠️"
+    return "❌"
+
+
 def _table(columns: tuple[str, ...], rows: Iterable[tuple[str, ...]], count: int, budget: int) -> str:
     """As many rows as fit, under a note of how many do not."""
     lines = []
@@ -67,30 +75,30 @@ def _table(columns: tuple[str, ...], rows: Iterable[tuple[str, ...]], count: int
         if (budget := budget - _size(line)) < 0:
             break
         lines.append(line)
-    note = (
+    table = "".join((_line(columns), _line("---" for _ in columns), *lines))
+    if len(lines) == count:
+        return table
+    return (
         f"**Only the first {len(lines)} of {count} fit in GitHub's limit for a summary.** "
-        "The HTML and JSON reports hold them all.\n\n"
-    )
-    return "".join(
-        (note if len(lines) < count else "", _line(columns), _line("---" for _ in columns), *lines)
+        f"The HTML and JSON reports hold them all.\n\n{table}"
     )
 
 
 def _finding(finding: Finding) -> tuple[str, ...]:
     level = level_of(finding)
-    what = _text(finding.message) + (_change(finding.change) if finding.change else "")
-    return (
-        f"**{level}**" if finding.blocking else level,
-        f"`{finding.category}`",
-        _code(str(finding.location)),
-        what,
-    )
+    if finding.blocking:
+        level = f"**{level}**"
+    what = _text(finding.message)
+    if finding.change:
+        what += _change(finding.change)
+    return level, f"`{finding.category}`", _code(str(finding.location)), what
 
 
 def _change(change: Change) -> str:
     start, went, came, end = difference(change)
     # Of a long text, what leads up to the difference is what must stay.
-    start = start if len(start) <= _MAX_CELL else "…" + start[1 - _MAX_CELL :]
+    if len(start) > _MAX_CELL:
+        start = "…" + start[1 - _MAX_CELL :]
 
     def side(tag: str, middle: str) -> str:
         parts = _text(start), middle and f"<{tag}>{_text(middle)}</{tag}>", _text(end)
@@ -104,7 +112,11 @@ def _row(row: RequirementRow) -> tuple[str, ...]:
     # Those that did not pass come first, so that they are not the ones left out.
     tests = sorted(row.tests, key=lambda test: outcome_of(test) == "passed")
     listed = [f"{outcome_of(test)}: {_code(test.case.label)}" for test in tests[:_MAX_TESTS]]
-    listed += [f"and {len(tests) - _MAX_TESTS} more"] if len(tests) > _MAX_TESTS else []
+    if len(tests) > _MAX_TESTS:
+        listed.append(f"and {len(tests) - _MAX_TESTS} more")
+    coverage = f"{_ICONS[row.coverage]}&nbsp;{STATES[row.coverage]}"
+    if not row.in_focus:
+        coverage += " (out of focus)"
     statement = [
         requirement.title and f"<b>{_text(requirement.title)}</b>",
         _text(requirement.statement),
@@ -112,7 +124,7 @@ def _row(row: RequirementRow) -> tuple[str, ...]:
     ]
     return (
         f"<b>{_text(requirement.ref)}</b><br>{_code(str(requirement.location))}",
-        f"{_ICONS[row.coverage]}&nbsp;{STATES[row.coverage]}" + ("" if row.in_focus else " (out of focus)"),
+        coverage,
         "<br>".join(filter(None, statement)),
         "<br>".join(listed),
     )

@@ -10,8 +10,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from shallnot.api import Category, Finding, Report, Severity, View, __version__
+from shallnot.builtin.reporters.common import explanation, shown_findings, urgency
 from shallnot.builtin.reporters.dumping import Json, dump, present
-from shallnot.builtin.reporters.wording import explanation, shown_findings, urgency
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
@@ -73,10 +73,14 @@ def _digest(finding: Finding, uri: str) -> str:
 
 
 def _uri(path: str) -> str:
-    return Path(path).as_uri() if os.path.isabs(path) else quote(os.fsencode(path))
+    if os.path.isabs(path):
+        return Path(path).as_uri()
+    return quote(os.fsencode(path))
 
 
 def _message(finding: Finding) -> str:
     """In a SARIF message, `{0}` is a placeholder and `[text](target)` a link."""
     text = explanation(finding).replace("{", "{{").replace("}", "}}")
-    return _BRACKET.sub(r"\\\g<0>", text) if "](" in text else text
+    if "](" in text:
+        return _BRACKET.sub(r"\\\g<0>", text)
+    return text

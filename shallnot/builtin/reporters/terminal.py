@@ -6,7 +6,7 @@ from functools import cache
 
 from shallnot.api import Finding, Inventory, Report, RequirementRow, Status, View
 from shallnot.api.reporters import printable
-from shallnot.builtin.reporters.wording import (
+from shallnot.builtin.reporters.common import (
     explanation,
     folded,
     level_of,
@@ -38,7 +38,7 @@ def render(report: Report, view: View) -> Iterator[str]:
     for row in report.rows:
         if row.in_focus or view.verbose:
             yield _joined(_requirement(row, paint))
-    findings = [_finding(each, paint) for each in shown_findings(report, view)]
+    findings = [_finding(finding, paint) for finding in shown_findings(report, view)]
     findings += [
         f"  {paint(level)}  {printable(about)}  {text}" for level, about, text in folded(report, view)
     ]
@@ -48,18 +48,22 @@ def render(report: Report, view: View) -> Iterator[str]:
 
 def render_list(inventory: Inventory, view: View) -> str:
     lines = []
-    for each in inventory.requirements:
-        notes = ["(non-testable)"] if each.status is Status.NON_TESTABLE else []
-        notes += [] if each.id in inventory.focus else ["(out of focus)"]
-        lines.append(printable("  ".join((each.ref, str(each.location), each.statement, *notes))))
+    for requirement in inventory.requirements:
+        cells = [requirement.ref, str(requirement.location), requirement.statement]
+        if requirement.status is Status.NON_TESTABLE:
+            cells.append("(non-testable)")
+        if requirement.id not in inventory.focus:
+            cells.append("(out of focus)")
+        lines.append(printable("  ".join(cells)))
     return _joined(lines)
 
 
 def _requirement(row: RequirementRow, paint: _Paint) -> list[str]:
     requirement, tests = row.requirement, row.tests
     place = printable(str(requirement.location))
-    aside = "" if row.in_focus else "  (out of focus)"
-    lines = [f"  {printable(requirement.ref)}  {paint(row.coverage)}  {place}{aside}"]
+    if not row.in_focus:
+        place += "  (out of focus)"
+    lines = [f"  {printable(requirement.ref)}  {paint(row.coverage)}  {place}"]
     if not tests:
         return lines
     outcomes = list(map(outcome_of, tests))
@@ -85,7 +89,9 @@ def _finding(finding: Finding, paint: _Paint) -> str:
 def _joined(lines: list[str]) -> str:
     """In a log, GitHub's runner obeys `##[` anywhere and `::` at a line's start, so these are spelled out."""
     text = "\n".join([*lines, ""]).replace("##[", r"##\x5b")
-    return re.sub(r"(?m)^([^\S\n]*)::", r"\1\\x3a:", text) if "::" in text else text
+    if "::" in text:
+        return re.sub(r"(?m)^([^\S\n]*)::", r"\1\\x3a:", text)
+    return text
 
 
 def _paint(word: str) -> str:

@@ -12,7 +12,7 @@ def unmarked(marked: str) -> str:
     """The text without its marks."""
     if REVISION in marked:
         first, *others = marked.split(REVISION)
-        marked = first + "".join(each.partition(END_REVISION)[2] for each in others)
+        marked = first + "".join(part.partition(END_REVISION)[2] for part in others)
     return marked.replace(EMPHASIS, "").replace(END_EMPHASIS, "").replace(STRUCK, "").replace(CROSS_LINK, "")
 
 
@@ -33,7 +33,9 @@ class BlockKind(Enum):
 class Block(NamedTuple):
     """A paragraph, heading, table row, rule or piece of code."""
 
+    #: What it is.
     kind: BlockKind
+    #: Its text, with the marks that `text` leaves out.
     marked: str
     #: The line in the file of each line of the text.
     lines: Sequence[int]
@@ -73,11 +75,15 @@ class Block(NamedTuple):
 class Head(NamedTuple):
     """The start of a requirement. What it lacks is taken from the blocks that belong to it."""
 
+    #: The requirement's ID.
     id: str
     #: As written, if it was.
     revision: str | None = None
+    #: A short name, if it has one.
     title: str = ""
+    #: Empty: the first paragraph that belongs to it.
     statement: str = ""
+    #: What else it demands. The text of its other blocks is added to this.
     details: str = ""
     #: Not None: it is non-testable.
     justification: str | None = None
@@ -88,6 +94,7 @@ class Head(NamedTuple):
 class Doubt(NamedTuple):
     """Why a block that looks like a requirement is not read as one."""
 
+    #: What is wrong, and how to write it.
     message: str
     #: An error rather than a warning.
     malformed: bool = False

@@ -42,32 +42,39 @@ def declare(blocks: Sequence[Block], id_pattern: str) -> list[Part]:
     grammar = Grammar(id_pattern)
     lines = {at: list(_lines(block, grammar)) for at, block in enumerate(blocks) if block.kind in _PROSE}
     rows = {at: read_row(block, grammar) for at, block in enumerate(blocks) if block.kind is BlockKind.ROW}
-    firm = {each.opening.name for found in lines.values() for each in found if each.claim is _Claim.FIRM}
+    firm = {line.opening.name for found in lines.values() for line in found if line.claim is _Claim.FIRM}
     firm |= {row.id for row in rows.values() if row and row.firm}
-    known = firm | {each.opening.name for found in lines.values() for each in found if not each.doubt}
+    known = firm | {line.opening.name for found in lines.values() for line in found if not line.doubt}
     parts: list[Part] = []
     for at, block in enumerate(blocks):
         if block.kind in _PROSE:
-            kept = [each for each in lines[at] if _stands(each, known if each.doubt else firm)]
+            kept = [line for line in lines[at] if _stands(line, firm, known)]
             parts += _cut(block, kept)
         elif block.kind is BlockKind.ROW:
             parts.append((block, _row_start(rows[at], firm)))
+        elif block.kind in _HIDING:
+            parts.append((block, _hidden(block, grammar)))
         else:
-            parts.append((block, _hidden(block, grammar) if block.kind in _HIDING else None))
+            parts.append((block, None))
     return parts
 
 
-def _stands(line: _Line, declared: Container[str]) -> bool:
+def _stands(line: _Line, firm: Container[str], known: Container[str]) -> bool:
+    declared = known if line.doubt else firm
     return line.claim is _Claim.FIRM or line.opening.name not in declared
 
 
 def _row_start(row: Row | None, firm: Container[str]) -> Head | Doubt | None:
-    return row.start if row and (row.firm or row.id not in firm) else None
+    if row and (row.firm or row.id not in firm):
+        return row.start
+    return None
 
 
 def _cut(block: Block, lines: list[_Line]) -> Iterator[Part]:
-    starts: list[_Line | None] = [*lines] if lines and not lines[0].at else [None, *lines]
-    for piece, line in zip(block.cut([each.at for each in lines if each.at]), starts, strict=True):
+    starts: list[_Line | None] = list(lines)
+    if not lines or lines[0].at:
+        starts.insert(0, None)
+    for piece, line in zip(block.cut([line.at for line in lines if line.at]), starts, strict=True):
         if line is None or line.doubt:
             yield piece, line and line.doubt
         else:
@@ -81,9 +88,11 @@ def _lines(block: Block, grammar: Grammar) -> Iterator[_Line]:
             rest = text[offset + opening.length : offset + opening.length + _SIGHT]
             wrapped = at > 0 and _only_wraps(opening, previous, rest, opening.form in forms)
             if not wrapped and (verdict := _judge(opening, rest, block, grammar, line)):
-                claim = _Claim.WEAK if at and runs_on(previous) else verdict[0]
+                claim, doubt = verdict
+                if at and runs_on(previous):
+                    claim = _Claim.WEAK
                 forms.add(opening.form)
-                yield _Line(at, opening, claim, verdict[1])
+                yield _Line(at, opening, claim, doubt)
         offset, previous = offset + len(line) + 1, line
 
 
@@ -95,9 +104,9 @@ def _only_wraps(opening: Opening, previous: str, rest: str, like_one_above: bool
         return True
     if opening.form is Form.SENTENCE:
         return not re.match(r"(?:the system|when|if|while|where) .*(?:shall|must)", rest, re.IGNORECASE)
-    return (
-        rest.lstrip()[:1].islower() and not demands(rest) if opening.form is Form.DASH else not demands(rest)
-    )
+    if opening.form is Form.DASH:
+        return rest.lstrip()[:1].islower() and not demands(rest)
+    return not demands(rest)
 
 
 def _judge(
@@ -111,7 +120,9 @@ def _judge(
         return _not_an_id(opening, rest)
     if form in _SEPARATED:
         # `FR-001~005` is how some languages write a range.
-        return _Claim.WEAK if revision and revision.startswith("00") else _Claim.FIRM, None
+        if revision and revision.startswith("00"):
+            return _Claim.WEAK, None
+        return _Claim.FIRM, None
     in_heading = block.kind is BlockKind.HEADING
     if in_heading and form is not Form.SENTENCE:
         return _Claim.WEAK, None
@@ -122,8 +133,8 @@ def _judge(
         cause = (
             f"{name}~{revision} starts a line but declares nothing; put a colon and the statement after it"
         )
-        is_mention = form in (Form.SENTENCE, Form.NOTHING)
-        return _Claim.WEAK if is_mention else _Claim.FIRM, Doubt(cause, malformed=True)
+        claim = _Claim.WEAK if form in (Form.SENTENCE, Form.NOTHING) else _Claim.FIRM
+        return claim, Doubt(cause, malformed=True)
     if form is Form.SET_OFF or (form is Form.LOOSE and re.search("shall|must", rest, re.IGNORECASE)):
         return _Claim.WEAK, None
     if form is Form.LOOSE or demands(rest) or (form is Form.NOTHING and not block.depth):
@@ -137,7 +148,9 @@ def _not_an_id(opening: Opening, rest: str) -> tuple[_Claim, Doubt] | None:
     name, separated = opening.name, opening.form in _SEPARATED
     cause = f"{name} does not match `id_pattern`; write an ID such as REQ-1, or widen the pattern"
     if opening.revision is not None and opening.revision[:1].isdigit():
-        return (_Claim.WEAK, Doubt(cause, malformed=True)) if separated or _NUMBERED.fullmatch(name) else None
+        if separated or _NUMBERED.fullmatch(name):
+            return (_Claim.WEAK, Doubt(cause, malformed=True))
+        return None
     if not (separated or opening.form is Form.SET_OFF) or opening.retired:
         return None
     if _ID_LIKE.fullmatch(name) or (separated and demands(rest) and _NUMBERED.fullmatch(name)):

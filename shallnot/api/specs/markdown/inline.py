@@ -41,10 +41,23 @@ class Inline:
         if self._struck:
             return
         if self._at_line_start:
-            self._parts += ["\n"] if self._lines else []
+            if self._lines:
+                self._parts.append("\n")
             self._lines.append(self._line_at(offset))
             self._at_line_start = False
         self._parts.append(text)
+
+    def add_event(self, name: str, text: str, offset: int) -> None:
+        if name == "Text" and len(text) > 1:
+            self.add(text, offset)
+        elif name == "Text":  # it may be an entity
+            self.add_literal(text, offset)
+        elif name == "Code":
+            self.add(f"`{text}`", offset)
+        elif name == "InlineHtml":
+            self.add_html(text, offset)
+        elif name != "TaskListMarker":
+            self.break_line()
 
     def add_literal(self, text: str, offset: int) -> None:
         """For an entity or a tag, which may hold what would be taken for a mark or a new line."""
@@ -56,7 +69,8 @@ class Inline:
     def open(self, opener: str, closer: str, offset: int) -> None:
         self.add(opener, offset)
         self._closers.append(closer)
-        self._struck += opener == STRUCK
+        if opener == STRUCK:
+            self._struck += 1
 
     def close(self, offset: int) -> None:
         closer = self._closers.pop()
@@ -69,10 +83,14 @@ class Inline:
         before = "" if self._at_line_start else self._parts[-1][-1:]
         # In `2*3*4` and `src/**/a/**/b`, the stars are what the writer meant.
         inside_word = before.isascii() and (before.isalnum() or before == "/")
-        self.open(*((stars, stars) if inside_word else (EMPHASIS, END_EMPHASIS)), offset)
+        if inside_word:
+            self.open(stars, stars, offset)
+        else:
+            self.open(EMPHASIS, END_EMPHASIS, offset)
 
     def open_link(self, target: str, offset: int) -> None:
-        self.open("" if "://" in target else CROSS_LINK, "", offset)
+        mark = "" if "://" in target else CROSS_LINK
+        self.open(mark, "", offset)
 
     def add_html(self, html: str, offset: int) -> None:
         """Tags that only style text are dropped. Others, such as `<name>` or `<T>`, are text."""
@@ -87,4 +105,7 @@ class Inline:
             self.add(END_EMPHASIS if tag[1] else EMPHASIS, offset)
         elif tag[2] in ("del", "s", "strike"):
             self.add(STRUCK, offset)
-            self._struck = max(self._struck - 1, 0) if tag[1] else self._struck + 1
+            if tag[1]:
+                self._struck = max(self._struck - 1, 0)
+            else:
+                self._struck += 1

@@ -94,7 +94,7 @@ def gather(parts: Sequence[Part], path: str) -> Spec:
         elif read:
             requirements.append(read)
     faults = sorted(
-        (_fault(doubt, path, block) for block, doubt in doubts), key=lambda each: each.location.line or 0
+        (_fault(doubt, path, block) for block, doubt in doubts), key=lambda fault: fault.location.line or 0
     )
     return Spec(requirements=tuple(requirements), faults=tuple(faults))
 
@@ -127,8 +127,9 @@ def _requirement(item: _Item, path: str) -> Requirement | Doubt | None:
 
 def _revision(item: _Item) -> int | Doubt:
     name = item.head.id
-    written = [] if item.head.revision is None else [item.head.revision]
-    written += [each for block in (item.block, *item.body) for each in _MARKER.findall(block.marked)]
+    written = [*_MARKER.findall(block.marked) for block in (item.block, *item.body)]
+    if item.head.revision is not None:
+        written.insert(0, item.head.revision)
     revisions = set()
     for text in written:
         if not (reference := parse_reference(f"ID~{text}")):
@@ -139,7 +140,9 @@ def _revision(item: _Item) -> int | Doubt:
         return Doubt(
             f"{name} has the revisions {min(revisions)} and {max(revisions)}; keep one", malformed=True
         )
-    return revisions.pop() if revisions else 1
+    if revisions:
+        return revisions.pop()
+    return 1
 
 
 def _filled(item: _Item) -> Head:
@@ -147,13 +150,13 @@ def _filled(item: _Item) -> Head:
     head, own = item.head, item.block
     if own.kind is BlockKind.PARAGRAPH and len(pieces := list(_split_exemptions(own))) > 1:
         # The head's statement runs to the end of its paragraph, and so holds these lines too.
-        cut = len(fold(" ".join(each.text for each in pieces[1:])))
+        cut = len(fold(" ".join(piece.text for piece in pieces[1:])))
         head = head._replace(statement=head.statement[:-cut].rstrip())
         body = [*pieces[1:], *item.body]
     else:
         body = item.body
     statement, justification, details = head.statement, head.justification, [head.details]
-    for block in _without_last_label([piece for each in body for piece in _split_exemptions(each)]):
+    for block in _without_last_label([*_split_exemptions(block) for block in body]):
         text, is_prose = fold(block.text), block.kind is BlockKind.PARAGRAPH
         if is_prose and (exempt := NON_TESTABLE.match(text)):
             justification = justification or text[exempt.end() :].strip()
@@ -161,8 +164,10 @@ def _filled(item: _Item) -> Head:
             is_prose and not statement and len(details) == 1 and (block.depth == own.depth or not head.title)
         ):
             statement = text
+        elif is_prose and text:
+            details.append(_ITEM_SIGNS.sub("", text))
         elif text:
-            details.append(_ITEM_SIGNS.sub("", text) if is_prose else text)
+            details.append(text)
     rest = " ".join(details).strip()
     if statement:
         return head._replace(statement=statement, details=rest, justification=justification)

@@ -97,7 +97,7 @@ class Grammar:
                 return None
         after = _AFTER.match(match.string, match.end())
         assert after  # every part of it is optional
-        labels = [fold(unmarked(each[1:-1])) for each in _LABELS.findall(after["labels"])]
+        labels = [fold(unmarked(label[1:-1])) for label in _LABELS.findall(after["labels"])]
         retired = retired or any(map(says_retired, labels))
         revision = revision and unicodedata.normalize("NFKC", revision.strip().rstrip("_"))
         return Opening(name, revision, _form(match, after), labels, retired, after.end() - start)
@@ -115,17 +115,19 @@ def _form(match: re.Match[str], after: re.Match[str]) -> Form:
         return Form.REFERENCE
     bracketed = match["bracket"] and revision is None
     if after["colon"] or after["dash"]:
-        return Form.LOOSE if bracketed else Form.COLON if after["colon"] else Form.DASH
+        if bracketed:
+            return Form.LOOSE
+        if after["colon"]:
+            return Form.COLON
+        return Form.DASH
     if not word:
         return Form.NOTHING
     starts_sentence = (word[0].isalnum() or word[0] in '`"“') and not word[0].islower()
     if not (starts_sentence and after["gap"].strip("\x01\x02*_`.")) or _ANOTHER_ID.match(word):
         return Form.SENTENCE
-    return (
-        Form.SET_OFF
-        if not bracketed and any(mark in before for mark in (EMPHASIS, "`", "**"))
-        else Form.LOOSE
-    )
+    if not bracketed and any(mark in before for mark in (EMPHASIS, "`", "**")):
+        return Form.SET_OFF
+    return Form.LOOSE
 
 
 def head_of(opening: Opening, marked: str, *, heading: bool) -> Head:
@@ -140,7 +142,9 @@ def head_of(opening: Opening, marked: str, *, heading: bool) -> Head:
     elif lead.count(EMPHASIS) > lead.count(END_EMPHASIS):
         title, rest = _split_emphasis(rest)
     title, statement = fold(unmarked(title)), fold(unmarked(rest))
-    trailing = _LABELS.findall(title[-60:])[-1:] if title.endswith((")", "]")) else []
+    trailing = []
+    if title.endswith((")", "]")):
+        trailing = _LABELS.findall(title[-60:])[-1:]
     struck = STRUCK in marked and not (statement or title).strip(" .")
     retired = opening.retired or struck or any(map(says_retired, trailing))
     return Head(
@@ -155,5 +159,7 @@ def _split_emphasis(text: str) -> tuple[str, str]:
         depth += 1 if mark[0] == EMPHASIS else -1
         if not depth:
             title, rest = text[: mark.start()], text[mark.end() :]
-            return title, re.sub(r"^\s*+(?:[:：—–]|- )", "", rest) if title.strip() else rest
+            if title.strip():
+                rest = re.sub(r"^\s*+(?:[:：—–]|- )", "", rest)
+            return title, rest
     return "", text

@@ -27,6 +27,14 @@ def parse(file: SpecFile) -> list[Block]:
     return _Parser(file.path, prepare(file.text, mdx=mdx), mdx=mdx).run()
 
 
+def _variant(item: Any) -> tuple[str, Any]:
+    """The parser gives a kind of event as a bare name, or as a name with its detail."""
+    if isinstance(item, str):
+        return item, None
+    [(name, detail)] = item.items()
+    return name, detail
+
+
 class _Parser:
     """One pass over a text. `nesting` is not 0 for the text inside HTML or MDX's indentation."""
 
@@ -48,32 +56,26 @@ class _Parser:
         self._cells: list[str] = []
 
     def run(self) -> list[Block]:
-        inline = self._inline
         events: Any = events_with_range(self._text, options=_OPTIONS)
-        value: Any
         for event, span in events:
-            name, value = (event, None) if isinstance(event, str) else event.popitem()
-            if name == "Start" or name == "End":
-                tag, detail = (value, None) if isinstance(value, str) else value.popitem()
-                (self._start if name == "Start" else self._end)(tag, detail, span["start"], span["end"])
+            name, value = _variant(event)
+            if name == "Start":
+                self._start(*_variant(value), span["start"])
+            elif name == "End":
+                self._end(*_variant(value), span["start"], span["end"])
             elif self._raw is not None:
                 self._raw.append(value)
                 self._raw_end = span["end"]
-            elif name == "Text":
-                (inline.add if len(value) > 1 else inline.add_literal)(value, span["start"])
-            elif name == "Code":
-                inline.add(f"`{value}`", span["start"])
-            elif name == "InlineHtml":
-                inline.add_html(value, span["start"])
             elif name == "Rule":
                 self._end_paragraph()
                 self._add(BlockKind.RULE, "", [self._line_at(span["start"])])
-            elif name != "TaskListMarker":
-                inline.break_line()
+            else:
+                self._inline.add_event(name, value, span["start"])
         return self._blocks
 
-    def _start(self, tag: str, detail: Any, start: int, _: int) -> None:
-        self._nesting += tag != "List"
+    def _start(self, tag: str, detail: Any, start: int) -> None:
+        if tag != "List":
+            self._nesting += 1
         if self._nesting > MAX_NESTING + 1:  # the innermost paragraph is no level
             raise too_deep(self._path, self._line_at(start))
         if tag in _SPANS:
@@ -82,13 +84,16 @@ class _Parser:
         self._end_paragraph()
         if tag == "List":
             # Bullets under `1.` need three spaces to be inside it, but are meant so with fewer too.
-            self._lists.append((detail is not None, 2 if self._after_numbered_list and detail is None else 1))
+            numbered = detail is not None
+            step = 2 if self._after_numbered_list and not numbered else 1
+            self._lists.append((numbered, step))
         elif tag == "Item":
             numbered, step = self._lists[-1]
             self._depth += step
             self._opens = self._opens or self._depth
-            written = _ITEM_NUMBER.match(self._bytes, start) if numbered else None
-            self._number = int(written[1]) if written else None
+            self._number = None
+            if numbered and (written := _ITEM_NUMBER.match(self._bytes, start)):
+                self._number = int(written[1])
         elif tag in ("CodeBlock", "HtmlBlock"):
             self._raw, self._raw_end, self._fenced = [], start, detail != "Indented"
         self._after_numbered_list = False
@@ -104,7 +109,8 @@ class _Parser:
             self._inline.open_emphasis("**" if tag == "Strong" else "*", start)
 
     def _end(self, tag: str, detail: Any, start: int, end: int) -> None:
-        self._nesting -= tag != "List"
+        if tag != "List":
+            self._nesting -= 1
         if tag in _SPANS:
             self._inline.close(end - 1)
         elif tag == "Heading":
@@ -113,7 +119,10 @@ class _Parser:
             self._end_table_part(tag, start, end)
         elif self._raw is not None:
             text, self._raw = "".join(self._raw), None
-            (self._end_html if tag == "HtmlBlock" else self._end_code)(text, start, end)
+            if tag == "HtmlBlock":
+                self._end_html(text, start)
+            else:
+                self._end_code(text, start, end)
         else:
             self._end_paragraph()
             if tag == "Item":
@@ -149,13 +158,15 @@ class _Parser:
         elif tag == "TableRow":
             # The parser drops the cells past the last column, which a bare `|` in a statement makes.
             surplus = self._bytes[self._raw_end : end].decode(errors="replace").strip("| \t\n")
-            named = [*zip(self._columns, cells, strict=False), *([("", surplus)] if surplus else [])]
+            named = list(zip(self._columns, cells, strict=False))
+            if surplus:
+                named.append(("", surplus))
             text = " ".join(f"{column}: {cell}" for column, cell in named).replace("\n", " ")
             self._add(BlockKind.ROW, text, lines, cells=named)
 
     def _end_code(self, text: str, start: int, end: int) -> None:
         line = self._line_at(start)
-        fence = _FENCE.match(self._bytes, start) if self._fenced else None
+        fence = self._fenced and _FENCE.match(self._bytes, start)
         if not fence:
             if self._mdx:  # which has no indented code
                 self._add_markdown(text, line)
@@ -166,10 +177,12 @@ class _Parser:
         # A fence with a language inside another one shows that the first was left open.
         reopened = re.search(rf"^ *{fence[1].decode()}\w", text, re.MULTILINE)
         shows_markdown = self._bytes.startswith((b"md", b"markdown"), fence.end())
-        runs_on = not closed or (reopened and not shows_markdown)
-        self._add_raw(BlockKind.UNCLOSED if runs_on else BlockKind.CODE, "\n" + text, line)
+        kind = BlockKind.CODE
+        if not closed or (reopened and not shows_markdown):
+            kind = BlockKind.UNCLOSED
+        self._add_raw(kind, "\n" + text, line)
 
-    def _end_html(self, html: str, start: int, _: int) -> None:
+    def _end_html(self, html: str, start: int) -> None:
         line = self._line_at(start)
         if _HTML_CODE.match(html):
             self._add_raw(BlockKind.CODE, html, line)

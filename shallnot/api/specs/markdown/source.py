@@ -26,13 +26,17 @@ def prepare(text: str, *, mdx: bool) -> str:
     text = unicodedata.normalize("NFC", text)
     if front_matter := _FRONT_MATTER.match(text):
         text = _line_ends(front_matter[0]) + text[front_matter.end() :]
-    return _MDX_COMMENT.sub(lambda match: match[1] or f"<!--{match[2]}-->", text) if mdx else text
+    if mdx:
+        return _MDX_COMMENT.sub(lambda match: match[1] or f"<!--{match[2]}-->", text)
+    return text
 
 
 def revision_in(comment: str) -> str | None:
     """The N of `<!-- revision: N -->`."""
     marker = _REVISION.fullmatch(comment, len("<!--"), len(comment) - len("-->"))
-    return marker[1] if marker else None
+    if marker:
+        return marker[1]
+    return None
 
 
 def without_html(html: str) -> tuple[str, str]:
@@ -45,7 +49,9 @@ def without_html(html: str) -> tuple[str, str]:
             unclosed = match[1]
         # The entity keeps a revision marker from starting a block of HTML again.
         revision = revision_in(match[0])
-        return ("" if revision is None else f"&#32;<!--revision:{revision}-->") + _line_ends(match[0])
+        if revision is None:
+            return _line_ends(match[0])
+        return f"&#32;<!--revision:{revision}-->{_line_ends(match[0])}"
 
     return _TAG.sub(lambda tag: _line_ends(tag[0]) or " ", _COMMENT.sub(comment, html)), unclosed
 

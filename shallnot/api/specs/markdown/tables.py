@@ -119,4 +119,6 @@ def _head(opening: Opening, roles: list[str], texts: list[str], column: int) -> 
 
 
 def _cell(role: str, roles: list[str], texts: list[str]) -> str:
-    return texts[roles.index(role)].strip("-—– ") if role in roles else ""
+    if role in roles:
+        return texts[roles.index(role)].strip("-—– ")
+    return ""

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from shallnot.api import Category, Change, Finding, RequirementRow
+from shallnot.builtin.reporters.common import NOTHING, difference, level_of, urgency
 from shallnot.builtin.reporters.html.markup import badge, batches, text
-from shallnot.builtin.reporters.wording import NOTHING, difference, level_of, urgency
 
 # A longer group starts closed, so that it does not push the rest of the page out of sight.
 _MAX_OPEN = 10
@@ -19,7 +19,7 @@ class Findings:
 
     def section(self, title: str, findings: Sequence[Finding]) -> Iterator[str]:
         groups: dict[Category, list[Finding]] = defaultdict(list)
-        for finding in sorted(findings, key=lambda each: (not each.blocking, -urgency(each).rank)):
+        for finding in sorted(findings, key=lambda finding: (not finding.blocking, -urgency(finding).rank)):
             groups[finding.category].append(finding)
         if groups:
             yield f"<section><h2>{title} <small>{len(findings)}</small></h2>"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import islice
+from itertools import batched
 
 from shallnot.api.reporters import printable
 
@@ -20,7 +20,6 @@ def badge(kind: str, word: str = "") -> str:
 
 def batches(items: Iterable[str]) -> Iterator[str]:
     """Wraps each few items, so that the browser can skip the layout of those that are off screen."""
-    rest = iter(items)
-    while batch := list(islice(rest, _BATCH)):
+    for batch in batched(items, _BATCH, strict=False):
         long = " long" if len(batch) == _BATCH else ""
         yield f'<div class="batch{long}">{"".join(batch)}</div>'

@@ -6,9 +6,9 @@ from itertools import groupby
 
 from shallnot.api import CHANGES, BoundTest, Coverage, Finding, RequirementRow
 from shallnot.api.reporters import plural
+from shallnot.builtin.reporters.common import STATES, level_of, outcome_of
 from shallnot.builtin.reporters.html.findings import before_and_after
 from shallnot.builtin.reporters.html.markup import badge, batches, text
-from shallnot.builtin.reporters.wording import STATES, level_of, outcome_of
 
 
 def matrix(rows: Sequence[RequirementRow], findings: Sequence[Finding]) -> Iterator[str]:
@@ -16,7 +16,7 @@ def matrix(rows: Sequence[RequirementRow], findings: Sequence[Finding]) -> Itera
     for finding in findings:
         about[finding.requirement_id].append(finding)
     yield f'<section id="matrix"><h2>Requirements <small>{len(rows)}</small></h2>'
-    for file, group in groupby(enumerate(rows), key=lambda each: each[1].requirement.location.file):
+    for file, group in groupby(enumerate(rows), key=lambda pair: pair[1].requirement.location.file):
         numbered = list(group)
         states = [row.coverage for _, row in numbered if row.in_focus]
         testable = len(states) - states.count(Coverage.NON_TESTABLE)
@@ -47,9 +47,9 @@ def _row(index: int, row: RequirementRow, findings: Sequence[Finding]) -> str:
 def _marks(row: RequirementRow, findings: Sequence[Finding]) -> str:
     """What a closed row must not hide: a covered requirement can still block, and an open one need not."""
     marks = [
-        any(each.blocking for each in findings) and badge("error", "blocks"),
-        any(each.category in CHANGES for each in findings) and badge("changed"),
-        any(each.known_debt for each in findings) and badge("debt"),
+        any(finding.blocking for finding in findings) and badge("error", "blocks"),
+        any(finding.category in CHANGES for finding in findings) and badge("changed"),
+        any(finding.known_debt for finding in findings) and badge("debt"),
         not row.in_focus and badge("info", "out of focus"),
     ]
     return " ".join((*(mark for mark in marks if mark), plural(len(row.tests), "test")))

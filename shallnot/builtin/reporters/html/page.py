@@ -8,24 +8,25 @@ from pathlib import Path
 
 from shallnot.api import CHANGES, Finding, Report, RequirementRow, View, __version__
 from shallnot.api.reporters import plural
+from shallnot.builtin.reporters.common import STATES, folded, shown_findings, totals, verdict_of
 from shallnot.builtin.reporters.html.findings import Findings
 from shallnot.builtin.reporters.html.markup import text
 from shallnot.builtin.reporters.html.matrix import matrix
-from shallnot.builtin.reporters.wording import STATES, folded, shown_findings, totals, verdict_of
 
 
 def render(report: Report, view: View) -> Iterator[str]:
     style, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", "page.js"))
     shown = shown_findings(report, view)
     # Known debt is not listed, but an open requirement must still say why it does not block.
-    owed = [each for each in report.hidden() if each.known_debt] if report.summary.debt_left else []
-    every = shown if view.verbose else (*shown, *owed)
+    every = list(shown)
+    if report.summary.debt_left and not view.verbose:
+        every += [finding for finding in report.hidden() if finding.known_debt]
     findings = Findings(report.rows)
     yield _head(report, style, script)
     yield f"<body><header>{_verdict(report)}{_coverage(report)}{_facts(report)}</header>\n"
     yield f"{_filters(report.rows, every)}\n<main>"
-    yield from findings.section("Changes", [each for each in shown if each.category in CHANGES])
-    yield from findings.section("Findings", [each for each in shown if each.category not in CHANGES])
+    yield from findings.section("Changes", [finding for finding in shown if finding.category in CHANGES])
+    yield from findings.section("Findings", [finding for finding in shown if finding.category not in CHANGES])
     yield from (f'<p class="folded">{text(about)}: {line}</p>' for _, about, line in folded(report, view))
     yield from matrix(report.rows, every)
     yield f"</main>\n{_footer(report)}<script>{script}</script></body></html>\n"
@@ -52,7 +53,7 @@ def _allowed(source: str) -> str:
 
 def _verdict(report: Report) -> str:
     blocking = report.summary.blocking
-    changes = sum(each.category in CHANGES for each in report.shown)
+    changes = sum(finding.category in CHANGES for finding in report.shown)
     remarks = [
         plural(blocking, "blocking finding") if blocking else "Nothing blocks",
         changes and f"{plural(changes, 'change')} to review",
@@ -99,7 +100,7 @@ def _filters(rows: Sequence[RequirementRow], findings: Sequence[Finding]) -> str
     )
     counts = Counter(finding.category for finding in findings)
     categories = "".join(
-        f'<option value="{each}">{each} ({counts[each]})</option>' for each in sorted(counts)
+        f'<option value="{category}">{category} ({counts[category]})</option>' for category in sorted(counts)
     )
     return (
         '<div id="filters" role="search" hidden>'

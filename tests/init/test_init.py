@@ -1,12 +1,12 @@
 """`init` and `doctor`."""
 
 import json
+import shutil
 
 import pytest
 
 from tests.harnesses.claude_plugin import PLUGIN, wanted_files
 from tests.support.junit import case, junit
-from tests.support.project import SCRIPTS
 from tests.support.runners import PYTHON
 
 TESTS = {PYTHON.file: PYTHON.source(PYTHON.write("a", "REQ-1~1")), "specs/a.md": "REQ-1: It SHALL add."}
@@ -16,13 +16,15 @@ SETTINGS = ".claude/settings.json"
 @pytest.mark.verifies("INIT-1~1")
 def test_one_init_equips_a_project_and_a_second_changes_nothing(project):
     before = project.write(TESTS | {".codex/config.toml": ""}).files()
-    assert (project.run("init", "--check").code, project.files()) == (1, before)
+    assert project.run("init", "--check").code == 1
+    assert project.files() == before
     assert "/hooks" in project.run("init").out
     after = project.files()
     assert {"shallnot.yaml", "AGENTS.md", "CLAUDE.md", SETTINGS, ".codex/hooks.json"} < set(after)
     assert ".cursor/hooks.json" not in after
     assert "@pytest.mark.verifies" in project.read(".agents/skills/shallnot/SKILL.md")
-    assert (project.run("init").code, project.files()) == (0, after)
+    assert project.run("init").code == 0
+    assert project.files() == after
     assert project.gate().code == 0
 
 
@@ -54,11 +56,17 @@ def test_the_go_tools_entries_are_taken_over(project):
     section = "Ours\n\n<!-- shallnot:begin -->\nOld words\n<!-- shallnot:end -->\n"
     project.write(TESTS | {SETTINGS: json.dumps(hooks), "AGENTS.md": section}).run("init")
     agents = project.read("AGENTS.md")
-    assert (project.read(SETTINGS).count("claude-stop"), agents.count("shallnot:begin"), "Old" in agents) == (
-        1,
-        1,
-        False,
-    )
+    assert project.read(SETTINGS).count("claude-stop") == 1
+    assert agents.count("shallnot:begin") == 1
+    assert "Old" not in agents
+
+
+@pytest.mark.verifies("INIT-2~1")
+def test_nothing_is_written_through_a_link_that_leaves_the_repository(project):
+    project.write(TESTS | {"../shared/AGENTS.md": "For all projects\n"}).commit()
+    (project.root / "AGENTS.md").symlink_to("../shared/AGENTS.md")
+    assert "AGENTS.md leads out of the repository" in project.run("init").out
+    assert project.read("../shared/AGENTS.md") == "For all projects\n"
 
 
 def test_a_project_that_gets_its_tests_later_is_completed(project):
@@ -72,14 +80,22 @@ def test_doctor_runs_each_hook_command(project):
         "init", "--hooks", "claude,codex,copilot,cursor,factory,gemini,goose,opencode,qwen"
     )
     run = project.run("doctor")
-    assert (run.code, run.out.count("hook commands ran")) == (0, 9), run.out
-    run = project.run("doctor", env={"PATH": project.environment["PATH"].replace(str(SCRIPTS), "/nowhere")})
-    assert (run.code, "put shallnot on PATH" in run.out) == (1, True)
+    assert run.code == 0, run.out
+    assert run.out.count("hook commands ran") == 9, run.out
+    folders = [
+        folder
+        for folder in project.environment["PATH"].split(":")
+        if not shutil.which("shallnot", path=folder)
+    ]
+    run = project.run("doctor", env={"PATH": ":".join(folders)})
+    assert run.code == 1
+    assert "put shallnot on PATH" in run.out
 
 
 def test_doctor_explains_a_results_file(project):
     run = project.write({"r.xml": junit(case("a", "<aborted/>"))}).run("doctor", "--results", "r.xml")
-    assert (run.code, "r.xml:2: <aborted> is unknown in <testcase>" in run.out) == (1, True)
+    assert run.code == 1
+    assert "r.xml:2: <aborted> is unknown in <testcase>" in run.out
 
 
 @pytest.mark.verifies("HARNESS-8~1")

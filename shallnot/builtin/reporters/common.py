@@ -11,32 +11,42 @@ from shallnot.api.reporters import plural, printable
 STATES = {state.value: state.replace("not_", "not ").replace("_", "-") for state in Coverage}
 #: Stands for the side of a change that does not exist.
 NOTHING = "(nothing)"
-UNFOLD = "(--verbose lists them)"
+_HOW_TO_LIST = "(--verbose lists them)"
 
 
 def shown_findings(report: Report, view: View) -> Sequence[Finding]:
-    return report.findings if view.verbose else report.shown
+    if view.verbose:
+        return report.findings
+    return report.shown
 
 
 def level_of(finding: Finding) -> str:
-    return "debt" if finding.known_debt else finding.severity
+    if finding.known_debt:
+        return "debt"
+    return finding.severity
 
 
 def urgency(finding: Finding) -> Severity:
     """The severity to show where a format has no word for debt."""
-    return Severity.INFO if finding.known_debt else finding.severity
+    if finding.known_debt:
+        return Severity.INFO
+    return finding.severity
 
 
 def outcome_of(test: BoundTest) -> str:
     """A hollow test's pass proves nothing, so it is not shown as one."""
     outcome = test.case.outcome
-    return "hollow" if test.hollow and outcome is Outcome.PASSED else outcome
+    if test.hollow and outcome is Outcome.PASSED:
+        return "hollow"
+    return outcome
 
 
 def totals(report: Report) -> Iterator[tuple[str, str]]:
     """The lines of the summary, each with its label."""
     summary, inventory = report.summary, report.inventory
-    everything = "every known requirement" + (" that needs a test" * (summary.in_focus < summary.known))
+    everything = "every known requirement"
+    if summary.in_focus < summary.known:
+        everything += " that needs a test"
     yield "focus", ", ".join((*inventory.focus_files, *inventory.settings.focus_ids)) or everything
     states = ", ".join(f"{count} {STATES[state]}" for state, count in summary.coverage.items())
     yield "requirements", f"{summary.known} known, {summary.in_focus} in focus ({states})"
@@ -46,12 +56,16 @@ def totals(report: Report) -> Iterator[tuple[str, str]]:
     if summary.debt_left or summary.debt_paid:
         yield "debt", f"{summary.debt_left} left, {summary.debt_paid} paid"
     if report.since:
-        outside = f" (not compared: {', '.join(report.not_compared)})"
-        yield "changes", f"since {report.since}{outside if report.not_compared else ''}"
+        changes = f"since {report.since}"
+        if report.not_compared:
+            changes += f" (not compared: {', '.join(report.not_compared)})"
+        yield "changes", changes
 
 
 def verdict_of(report: Report) -> str:
-    return report.verdict.upper() + (" (advisory: exit 0)" if report.advisory else "")
+    if report.advisory:
+        return f"{report.verdict.upper()} (advisory: exit 0)"
+    return report.verdict.upper()
 
 
 def folded(report: Report, view: View) -> Iterator[tuple[str, str, str]]:
@@ -59,10 +73,10 @@ def folded(report: Report, view: View) -> Iterator[tuple[str, str, str]]:
     summary = report.summary
     if summary.folded_untagged and not view.verbose:
         count = plural(summary.folded_untagged, "test")
-        yield report.untagged_severity, "untagged_test", f"{count} with no tag {UNFOLD}"
+        yield report.untagged_severity, "untagged_test", f"{count} with no tag {_HOW_TO_LIST}"
     if summary.debt_left and not view.verbose:
         count = plural(summary.debt_left, "finding")
-        yield "debt", report.inventory.debt_file, f"{count} of known debt {UNFOLD}"
+        yield "debt", report.inventory.debt_file, f"{count} of known debt {_HOW_TO_LIST}"
 
 
 def explanation(finding: Finding) -> str:

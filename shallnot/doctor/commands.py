@@ -1,0 +1,42 @@
+"""Whether each test command can load the project's tests. None of them is run."""
+
+from collections.abc import Iterator
+
+from shallnot.doctor.remarks import Remark, fault, guarded, note, ok, serious_if
+from shallnot.gate.execute import variables_for
+from shallnot.gate.plan import package_of
+from shallnot.gate.shell import capture
+from shallnot.gate.workspace import Workspace
+from shallnot.model.settings import Command
+from shallnot.model.text import shorten
+
+_SECONDS = 120
+_QUOTED_LINES = 8
+
+
+def check_commands(workspace: Workspace) -> Iterator[Remark]:
+    for command in workspace.settings.test_commands:
+        yield from guarded(_check_command(workspace, command))
+
+
+def _check_command(workspace: Workspace, command: Command) -> Iterator[Remark]:
+    named = f"`{shorten(command.run, 80)}`"
+    if not workspace.tree.is_dir(command.dir):
+        yield fault(f"{command.dir}: there is no such folder to run {named} in; correct its `dir`")
+        return
+    variables = variables_for(workspace, command)
+    runner = package_of(workspace, command).runner
+    dry_run = runner and runner.dry_run and runner.dry_run(command)
+    if not dry_run:
+        yield note(f"{named} cannot be tried without running its tests; `shallnot gate` runs them")
+        return
+    code, printed = capture(dry_run.run, workspace.tree.on_disk(command.dir), _SECONDS, variables)
+    if code is None:
+        yield note(f"{named} took over {_SECONDS} s to load its tests, and was stopped")
+    elif code == 0:
+        yield ok(f"{named} loads its tests")
+    else:
+        ending = "\n".join(f"| {line}" for line in printed.splitlines()[-_QUOTED_LINES:])
+        text = f"{named} cannot load any tests, or not all. It exited with code {code}:\n{ending}"
+        # A project that has no requirement yet may have no test either.
+        yield serious_if(bool(workspace.inventory.requirements), text)
