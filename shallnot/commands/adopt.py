@@ -1,11 +1,16 @@
 """`shallnot adopt`."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
+
+from attrs import evolve
 
 from shallnot.commands.console import encode, write_lines
 from shallnot.commands.options import Parser, add_settings_flags, configure
-from shallnot.files.tree import os_errors
+from shallnot.files.state import StateFolder
+from shallnot.files.tree import DiskTree, os_errors
 from shallnot.files.writing import write_atomically
+from shallnot.gate.history import History
 from shallnot.gate.pipeline import run_gate
 from shallnot.gate.plan import Plan, existing_results, whole_suite
 from shallnot.gate.workspace import Workspace, open_workspace
@@ -46,6 +51,10 @@ def main(arguments: Sequence[str], directory: str) -> int:
     if debt != before:
         with os_errors(path, "written"):
             write_atomically(workspace.tree.on_disk(path), encode(format_debt(debt)))
+    if flags.grow:
+        # The user accepts again what came back after the hook had seen it paid.
+        project = DiskTree(workspace.tree.on_disk(posixpath.dirname(path)))
+        History(evolve(workspace, tree=project), StateFolder()).forget_paid()
     left = [found for found in blocking if not (found.debt_entries and debt.issuperset(found.debt_entries))]
     write_lines(_account(path, before, debt, left))
     return 0

@@ -7,7 +7,7 @@ from shallnot.commands.options import apply_flags, config_path
 from shallnot.files.git import Git
 from shallnot.files.git_tree import open_commit
 from shallnot.files.tree import DiskTree, os_errors
-from shallnot.gate.comparing import read_baseline, settings_if_sound, vanished_paths
+from shallnot.gate.comparing import read_commit_baseline, settings_if_sound, vanished_paths
 from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Comparison
@@ -25,7 +25,7 @@ def configure_since(workspace: Workspace, flags: argparse.Namespace) -> tuple[Wo
             present = workspace.with_config(path).settings
         else:
             present = earlier or workspace.settings
-        baseline = read_baseline(workspace, base, apply_flags(earlier or present, flags))
+        baseline = read_commit_baseline(workspace, base, apply_flags(earlier or present, flags))
     comparison = Comparison(
         baseline=baseline,
         name=flags.since,

@@ -79,8 +79,8 @@ def _probe(line: str, folder: str) -> str | None:
 def _unanswered(harnesses: Sequence[Harness], project: Project, folder: str) -> Iterator[Remark]:
     """Finds a teammate's hooks, for a harness whose plugin is not installed here."""
     try:
-        paths = Git(folder).paths("grep", "--untracked", "-lF", "shallnot hook ", "--", ".*/*", ":!*.md")
-    except GitError:  # there is no match, or no repository
+        paths = Git(folder).files_holding(["shallnot hook "], ".*/*", ":!*.md")
+    except GitError:  # there is no repository
         return
     known = {harness.name for harness in harnesses}
     for path in paths:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Iterable
 
 from shallnot.model.base import MAX_FILE_BYTES, NoVerdictError
 
@@ -19,18 +20,28 @@ class Git:
     def __init__(self, folder: str) -> None:
         self._command = (*_GIT, "-C", folder)
 
-    def run(self, *arguments: str) -> str:
+    def run(self, *arguments: str, stdin: str = "") -> str:
         """What a command prints, without the last line end."""
+        return os.fsdecode(self.output(*arguments, stdin=stdin)).removesuffix("\n")
+
+    def output(self, *arguments: str, stdin: str = "") -> bytes:
         try:
             done = subprocess.run(
-                [*self._command, *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False
+                [*self._command, *arguments], input=stdin.encode(), capture_output=True, check=False
             )
         except OSError as error:
             raise GitError(f"git cannot be run: {error.strerror}") from None
         if done.returncode:
             first_line = os.fsdecode(done.stderr).strip().partition("\n")[0]
             raise GitError(first_line.removeprefix("fatal: "))
-        return os.fsdecode(done.stdout).removesuffix("\n")
+        return done.stdout
+
+    def ask(self, *arguments: str) -> str | None:
+        """Like `run`, for a command that fails to say no."""
+        try:
+            return self.run(*arguments)
+        except GitError:
+            return None
 
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
         """Starts a command that answers requests."""
@@ -49,26 +60,21 @@ class Git:
             fix = "name a ref that exists; in a shallow clone, fetch it with its history"
             raise NoVerdictError(f"cannot compare with {ref}: {cause}; {fix}") from None
 
-    def count_moves(self) -> int:
-        """How many moves of `HEAD` the reflog holds. Outside a repository, none."""
+    def files_holding(self, texts: Iterable[str], *pathspecs: str) -> list[str]:
+        """The text files, tracked or not, that hold any of these texts."""
+        patterns = [*("-e", text) for text in texts]
         try:
-            return int(self.run("rev-list", "--walk-reflogs", "--count", "HEAD", "--"))
-        except GitError:
-            return 0
+            return self.paths("grep", "--untracked", "--no-full-name", "-lIF", *patterns, "--", *pathspecs)
+        except GitError as error:
+            if str(error):
+                raise
+            return []
 
-    def moves_since(self, count: int) -> tuple[str, list[tuple[str, str]]]:
-        """Where `HEAD` stood after that many moves, and the commit and the reason of each later one."""
-        later = self.count_moves() - count
-        if not count or later <= 0:
-            return "", []
-        log = self.run(
-            "reflog", "show", "--no-show-signature", f"-{later + 1}", "--format=%H %gs", "HEAD", "--"
-        )
-        moves = []
-        for line in log.split("\n"):
-            commit, _, reason = line.partition(" ")
-            moves.append((commit, reason))
-        return moves[-1][0], moves[:-1]
+    def outside_sparse_checkout(self) -> list[str]:
+        if self.ask("config", "--type=bool", "core.sparseCheckout") != "true":
+            return []
+        entries = self.paths("ls-files", "-t", "--", ":/")
+        return [entry.removeprefix("S ") for entry in entries if entry.startswith("S ")]
 
 
 class Objects:

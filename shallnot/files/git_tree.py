@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from enum import Enum, auto
 from typing import NamedTuple
 
-from shallnot.files.git import Git, Objects
+from shallnot.files.git import Git, GitError, Objects
 from shallnot.files.paths import rebase
-from shallnot.files.tree import DiskTree, Tree
+from shallnot.files.tree import DiskTree, Tree, content_digest
 from shallnot.model.base import NoVerdictError
 
 _MOST_LINKS = 40
@@ -50,11 +50,26 @@ class GitTree(Tree):
     def __init__(self, objects: Objects, commit: str, disk: DiskTree) -> None:
         super().__init__(disk.root)
         self._objects = objects
+        self._commit = commit
         self._disk = disk
-        top = rebase(os.path.realpath(Git(disk.root).run("rev-parse", "--show-toplevel")))
+        self._git = Git(disk.root)
+        top = rebase(os.path.realpath(self._git.run("rev-parse", "--show-toplevel")))
         top_id, _ = objects.read(f"{commit}^{{tree}}")
         self._nodes = {top: _Node(_Kind.FOLDER, top_id, top)}
         self._listings: dict[str, dict[str, tuple[_Kind, str]]] = {}
+        self._filtered, self._differing = self._find_filtered(commit)
+
+    def _find_filtered(self, commit: str) -> tuple[set[str], set[str]]:
+        """The files that git stores through a filter, such as git-crypt's, and those that differ on disk."""
+        if not self._git.ask("config", "--get-regexp", r"^filter\."):
+            return set(), set()
+        pathspecs = "--", ":/", ":(top,exclude,attr:!filter)"
+        filtered = self._git.paths("ls-files", f"--with-tree={commit}", *pathspecs)
+        if not filtered:
+            return set(), set()
+        differing = self._git.paths("diff", "--name-only", "--no-renames", "--no-relative", commit, "--")
+        top = self._git.run("rev-parse", "--show-cdup")
+        return set(map(self.absolute, filtered)), {self.absolute(top + path) for path in differing}
 
     def is_outside(self, path: str) -> bool:
         return self._node(path).kind is _Kind.ON_DISK
@@ -94,14 +109,30 @@ class GitTree(Tree):
             raise NoVerdictError("cannot be read: it links to nothing", path)
         if node.kind is _Kind.ON_DISK:
             return self._disk.read(path)
+        if node.real in self._filtered:
+            return self._read_filtered(path, node)
         _, content = self._objects.read(node.object_id)
         return content
+
+    def _read_filtered(self, path: str, node: _Node) -> bytes:
+        # A filter may be slow or need the network, so it runs only where it must.
+        if node.real not in self._differing and self._disk.is_file(node.real):
+            return self._disk.read(node.real)
+        try:
+            return self._git.output("cat-file", "--filters", f"{self._commit}:./{self.relative(node.real)}")
+        except GitError as error:
+            raise NoVerdictError(f"cannot be read through its filter: {error}", path) from None
 
     def digest(self, path: str) -> str:
         node = self._node(path)
         if node.kind is _Kind.ON_DISK:
             return self._disk.digest(path)
+        if node.real in self._filtered:
+            return content_digest(self.read(path))
         return node.object_id
+
+    def is_output(self, folder: str) -> bool:
+        return self.is_outside(folder) and self._disk.is_output(folder)
 
     def _node(self, path: str, links: int = 0) -> _Node:
         if path not in self._nodes:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Container, Iterable, Sequence
 
 lazy from wcmatch import glob
@@ -9,7 +10,7 @@ lazy from wcmatch import glob
 from shallnot.files.text import decode
 from shallnot.files.tree import Tree
 from shallnot.model.base import MAX_NESTING, too_deep
-from shallnot.model.settings import DEFAULT_EXCLUDES
+from shallnot.model.settings import DEFAULT_EXCLUDES, OUTPUT_FOLDERS
 
 #: Never searched for specs or results: they hold other people's files, in great numbers.
 FOREIGN_FOLDERS = frozenset({".git", "node_modules", ".venv"})
@@ -52,9 +53,12 @@ def prefix_of(folder: str) -> str:
 
 
 def walk(
-    tree: Tree, root: str, skipped: Container[str], levels: int | None = None
+    tree: Tree, root: str, skipped: Container[str], levels: int | None = None, *, skip_output: bool = False
 ) -> tuple[list[str], list[str]]:
-    """The files and the folders below `root`, each sorted. Links that lead back up are not followed."""
+    """The files and the folders below `root`, each sorted.
+
+    It leaves out the folders with a `skipped` name, other worktrees, and links that lead back up.
+    """
     files: list[str] = []
     folders: list[str] = []
     seen = {tree.real(root)}
@@ -68,14 +72,29 @@ def walk(
         for folder in current:
             prefix = prefix_of(folder)
             file_names, folder_names = tree.entries(folder)
+            if ".git" in file_names and folder != root and is_other_worktree(tree, folder):
+                folders.remove(folder)
+                continue
             files += [prefix + name for name in file_names if not name.startswith(_LITTER)]
             for name in sorted(folder_names):
-                if name not in skipped and (real := tree.real(prefix + name)) not in seen:
+                if name in skipped or (
+                    skip_output and name in OUTPUT_FOLDERS and tree.is_output(prefix + name)
+                ):
+                    continue
+                if (real := tree.real(prefix + name)) not in seen:
                     seen.add(real)
                     below.append(prefix + name)
         folders += below
         current = below
     return sorted(files), sorted(folders)
+
+
+def is_other_worktree(tree: Tree, folder: str) -> bool:
+    """Whether a folder is a second checkout inside this one, as agents make for parallel work."""
+    link = f"{folder}/.git"
+    if tree.is_within(".", folder) or not tree.is_file(link):
+        return False
+    return re.search(rb"[/\\]worktrees[/\\][^/\\]+$", tree.read(link).strip()) is not None
 
 
 def expand(tree: Tree, pattern: str, skipped: Container[str] = FOREIGN_FOLDERS) -> list[str]:

@@ -36,11 +36,12 @@ class StateFolder:
             store.save(os.path.join(self._folder, name), self.version, value)
 
     def refresh(self, name: str) -> bool:
-        """Tells whether something is stored under this name. If so, it is now the last to be pruned."""
-        try:
-            os.utime(os.path.join(self._folder, name))
-        except OSError:
+        """Tells whether a sound record is stored under this name. If so, it is now the last to be pruned."""
+        path = os.path.join(self._folder, name)
+        if store.read_sound(path, self.version) is None:
             return False
+        with contextlib.suppress(OSError):
+            os.utime(path)
         return True
 
     def prune(self) -> None:

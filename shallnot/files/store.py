@@ -27,6 +27,13 @@ def thaw(data: bytes) -> Any:
 
 def load(path: str, version: str) -> Any:
     """What `save` stored under this version, or None."""
+    data = read_sound(path, version)
+    if data is None:
+        return None
+    return thaw(data)
+
+
+def read_sound(path: str, version: str) -> bytes | None:
     try:
         with open(path, "rb") as file:
             check, data = file.read(4), file.read()
@@ -34,7 +41,7 @@ def load(path: str, version: str) -> Any:
         return None
     if check != _checksum(data, version):
         return None
-    return thaw(data)
+    return data
 
 
 def save(path: str, version: str, value: object) -> None:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 lazy import hashlib
 
 from shallnot.model.base import MAX_FILE_BYTES, NoVerdictError
+lazy from shallnot.files.git import Git, GitError
 
 #: A file's times of modification and of change, its size and its inode.
 type Stamp = tuple[int, int, int, int]
@@ -35,6 +36,10 @@ class Tree(ABC):
 
     def is_outside(self, path: str) -> bool:
         """Whether the tree has no version of its own of this path, and reads it from the disk."""
+        return False
+
+    def is_output(self, folder: str) -> bool:
+        """Whether a folder with a name such as `build` was made by a tool, and holds no source."""
         return False
 
     @abstractmethod
@@ -99,6 +104,26 @@ class DiskTree(Tree):
     def read(self, path: str) -> bytes:
         with os_errors(path), open(self.on_disk(path), "rb") as file:
             return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1)
+
+    def is_output(self, folder: str) -> bool:
+        if self.is_file(f"{folder}/pyvenv.cfg"):
+            return True
+        git = Git(self.on_disk(folder))
+        try:
+            listed = git.paths(
+                "ls-files",
+                "-t",
+                "--cached",
+                "--others",
+                "--exclude-standard",
+                "--directory",
+                "--no-empty-directory",
+            )
+        except GitError:
+            return {"test", "tests", "__tests__"}.isdisjoint(folder.split("/"))
+        is_tracked = any(not entry.startswith("?") for entry in listed)
+        # At the top, a folder that nobody has added is more likely one that nobody has ignored yet.
+        return not (is_tracked or (listed and "/" in self.relative(folder)))
 
     def stamp(self, path: str) -> Stamp | None:
         """Changes whenever the file is written: unlike its modification time, it cannot be set back."""

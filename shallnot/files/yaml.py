@@ -129,6 +129,9 @@ def load_yaml(text: str, file: str) -> list[YamlDocument]:
     """Reads every document in the text. What does not parse is `NoVerdictError`, with its line."""
     if "\xa0" in text:
         text = _LAYOUT.sub(lambda spaces: spaces[0].replace("\xa0", " "), text)
+    if conflict := re.search(r"(?m)^<{7} ", text):
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise NoVerdictError("this is the marker of a merge conflict; resolve the conflict", file, line)
     events = YAML(typ="safe").parse(text)
     try:
         return [YamlDocument(events, file) for event in events if isinstance(event, DocumentStartEvent)]

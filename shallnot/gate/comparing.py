@@ -4,6 +4,7 @@ import posixpath
 
 from attrs import evolve
 
+from shallnot.files.git import Git
 from shallnot.files.paths import expand
 from shallnot.files.tree import Tree
 from shallnot.gate.workspace import Workspace
@@ -51,6 +52,18 @@ def read_baseline(workspace: Workspace, tree: Tree, settings: Settings) -> Basel
     return evolve(baseline_of(inventory), not_compared=(*filter(tree.is_outside, roots), *unread))
 
 
+def read_commit_baseline(workspace: Workspace, commit: Tree, settings: Settings) -> Baseline:
+    """Leaves out what a sparse checkout does, since that is not gone."""
+    left_out = Git(commit.root).outside_sparse_checkout()
+    baseline = read_baseline(workspace, commit, settings)
+    inputs = {*baseline.spec_files, *(test.file for test in baseline.tests)}
+    absent = [path for path in left_out if path in inputs and not workspace.tree.is_file(path)]
+    if not absent:
+        return baseline
+    inventory, _ = read_what_is_sound(workspace, _Without(commit, absent), settings)
+    return evolve(baseline_of(inventory), not_compared=(*baseline.not_compared, *absent))
+
+
 def vanished_paths(settings: Settings, tree: Tree) -> frozenset[str]:
     """The spec and test paths of the settings that match nothing in this tree."""
     patterns = (*settings.specs, *settings.focus, *settings.tests)
@@ -80,6 +93,9 @@ class _Without(Tree):
 
     def real(self, path: str) -> str:
         return self._tree.real(path)
+
+    def is_output(self, folder: str) -> bool:
+        return self._tree.is_output(folder)
 
     def read(self, path: str) -> bytes:
         return self._tree.read(path)

@@ -1,10 +1,15 @@
 """What earlier runs showed of one project."""
 
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 
+from shallnot.files.git import Git
 from shallnot.files.state import StateFolder, name_for
 from shallnot.gate.workspace import Workspace
 from shallnot.model.evidence import Evidence
+from shallnot.model.findings import DebtEntry
+
+_NO_BRANCH = ""
 
 
 class History:
@@ -29,6 +34,45 @@ class History:
             self._pass_name(tree_digest), Evidence(results=evidence.results, exits=evidence.exits)
         )
         self._state.prune()
+
+    def paid_debt(self) -> frozenset[DebtEntry]:
+        """The entries that were seen to be paid on this branch, or on one that it holds."""
+        paid = self._paid_by_branch()
+        git = Git(self._workspace.tree.root)
+        held = {
+            branch
+            for branch in set(paid.values())
+            if branch == _NO_BRANCH or git.ask("merge-base", "--is-ancestor", branch, "HEAD") is not None
+        }
+        return frozenset(entry for entry, branch in paid.items() if branch in held)
+
+    def remember_paid(self, entries: Collection[DebtEntry]) -> None:
+        if entries:
+            branch = Git(self._workspace.tree.root).ask("rev-parse", "--symbolic-full-name", "HEAD")
+            paid = self._paid_by_branch() | dict.fromkeys(entries, branch or _NO_BRANCH)
+            self._state.save(f"{self._name}.paid", paid)
+
+    def forget_paid(self) -> None:
+        if self._paid_by_branch():
+            self._state.save(f"{self._name}.paid", {})
+
+    def test_outputs(self) -> frozenset[str]:
+        """The project's files that its tests are known to write."""
+        return self._state.load(f"{self._name}.outputs") or frozenset()
+
+    def remember_test_outputs(self, paths: Collection[str]) -> None:
+        self._state.save(f"{self._name}.outputs", self.test_outputs().union(paths))
+
+    def known_warnings(self) -> frozenset[str]:
+        """The keys of the warnings that stood when the last turn ended."""
+        return self._state.load(f"{self._name}.warnings") or frozenset()
+
+    def remember_warnings(self, keys: frozenset[str]) -> None:
+        if keys != self.known_warnings():
+            self._state.save(f"{self._name}.warnings", keys)
+
+    def _paid_by_branch(self) -> dict[DebtEntry, str]:
+        return self._state.load(f"{self._name}.paid") or {}
 
     def _pass_name(self, tree_digest: str) -> str:
         workspace = self._workspace

@@ -1,16 +1,17 @@
 """From a workspace and a plan to a report."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import IO
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from shallnot.gate.execute import Executor
 from shallnot.gate.plan import Plan
 from shallnot.gate.workspace import Workspace
 from shallnot.judge.verdict import judge
 from shallnot.model.evidence import Evidence
+from shallnot.model.findings import DebtEntry
 from shallnot.model.report import Report
 from shallnot.reading.inventory import require_whole
 lazy from shallnot.model.baseline import Comparison
@@ -32,14 +33,21 @@ def run_gate(
     comparison: Comparison | None = None,
     *,
     held_to: Workspace | None = None,
+    paid_debt: Collection[DebtEntry] = (),
     output: IO[bytes] | None = None,
     deadline: float | None = None,
 ) -> GateRun:
-    """Reads, runs and judges. `held_to` is the same project under stricter settings, if those apply."""
+    """Reads, runs and judges.
+
+    `held_to` is the same project under stricter settings, if those apply. The entries in `paid_debt` excuse
+    nothing, though the debt file still lists them.
+    """
     held_to = held_to or workspace
     # Before the tests run: a bad spec is refused at once, and no test can edit what it is judged by.
     inventory = workspace.inventory
     demands = require_whole(held_to.inventory)
+    if paid_debt:
+        demands = evolve(demands, debt=tuple(entry for entry in demands.debt if entry not in paid_debt))
     evidence = Executor(held_to, output or sys.stderr.buffer, deadline).execute(planner(held_to))
     return GateRun(report=judge(inventory, evidence, comparison, demands), evidence=evidence)
 

@@ -7,12 +7,14 @@ from functools import cached_property
 from shallnot.files.git import Git
 from shallnot.files.state import name_for
 from shallnot.gate.workspace import Workspace, open_workspace
+from shallnot.hook.commits import GitState, git_state
 from shallnot.hook.records import Start
 from shallnot.hook.session import Session
 from shallnot.hook.snapshot import take_snapshot
 from shallnot.model.base import NoVerdictError
 from shallnot.model.settings import CONFIG_NAME, Settings
 lazy from shallnot.gate.comparing import read_baseline
+lazy from shallnot.gate.history import History
 lazy from shallnot.model.baseline import Baseline, baseline_of
 
 
@@ -21,6 +23,7 @@ class Checkout:
 
     def __init__(self, session: Session, unconfigured: Workspace, start: Start | None) -> None:
         self.session = session
+        self.tree = unconfigured.tree
         self.root = unconfigured.tree.root
         self.git = Git(self.root)
         self.config_gone = not unconfigured.tree.is_file(CONFIG_NAME)
@@ -30,8 +33,18 @@ class Checkout:
         self._earlier_settings = earlier
         self.snapshot = take_snapshot(unconfigured.tree, self._sound_settings() or earlier or Settings())
 
-    def afresh(self) -> Checkout:
+    @cached_property
+    def later(self) -> Checkout:
+        """The project as it stands when this is first asked for, which is after the tests have run."""
         return Checkout(self.session, self._unconfigured, self._start)
+
+    @cached_property
+    def git_state(self) -> GitState | None:
+        return git_state(self.git)
+
+    @property
+    def history(self) -> History:
+        return History(self._unconfigured, self.session.state)
 
     @cached_property
     def workspace(self) -> Workspace:
@@ -45,7 +58,7 @@ class Checkout:
             snapshot=self.snapshot,
             settings=self._sound_settings(),
             baseline_name=uncompared_baseline or self.store_baseline(),
-            moves=self.git.count_moves(),
+            git=self.git_state,
         )
 
     def store_baseline(self) -> str:
@@ -54,11 +67,11 @@ class Checkout:
         name = f"{name_for(self.root, state.version, self.snapshot.inputs_digest)}.baseline"
         if not state.refresh(name):
             with contextlib.suppress(NoVerdictError):
-                state.save(name, self._baseline())
+                state.save(name, self.read_baseline())
             state.prune()
         return name
 
-    def _baseline(self) -> Baseline:
+    def read_baseline(self) -> Baseline:
         workspace = self.workspace
         try:
             return baseline_of(workspace.inventory)

@@ -4,123 +4,98 @@ from collections.abc import Collection, Sequence
 
 from attrs import evolve
 
-from shallnot.files.state import StateFolder
-from shallnot.gate.comparing import vanished_paths
 from shallnot.gate.pipeline import judge_without_tests
 from shallnot.gate.workspace import Workspace
 from shallnot.hook import objections
+from shallnot.hook.baselines import earlier_state
 from shallnot.hook.checkout import Checkout
 from shallnot.hook.gating import gate_turn
 from shallnot.hook.incoming import Incoming
-from shallnot.hook.records import Examination, Scope, Start, Turn
-from shallnot.hook.snapshot import changed_paths, is_prose
-from shallnot.judge.changes import change_key
+from shallnot.hook.prose import needs_tests
+from shallnot.hook.records import Examination, Scope, Turn
+from shallnot.hook.snapshot import changed_paths, is_document
+from shallnot.hook.warnings import with_warnings
 from shallnot.model.base import NoVerdictError
-from shallnot.model.baseline import Baseline, Comparison
-from shallnot.model.findings import CHANGES, Category
+from shallnot.model.baseline import Baseline
+from shallnot.model.findings import CHANGES, Category, Change
 from shallnot.model.inventory import Inventory
 from shallnot.model.report import Report
-from shallnot.model.settings import CONFIG_NAME
 from shallnot.model.specs import Requirement, Status
 from shallnot.model.tags import references_of
 
 
 def examine(checkout: Checkout, turn: Turn) -> Examination:
     start = turn.start
+    edited: Collection[str] = checkout.snapshot.files
+    if start:
+        edited = changed_paths(start.snapshot, checkout.snapshot, checkout.tree)
     try:
-        if start is None:
-            edited = [path for path in checkout.snapshot.files if not is_prose(path)]
-            found, _ = gate_turn(checkout, None, edited)
-            return found
-        return _examine_since(start, checkout, turn.interim_baselines)
+        return _examine(checkout, turn, edited)
     except NoVerdictError as error:
+        if not edited:
+            return Examination(scope=Scope.NOTHING)
         advisory = bool(start and start.settings and start.settings.advisory)
         failure = objections.no_verdict(error)
         return Examination(scope=Scope.WORK, objections=(failure,), advisory=advisory, unreadable=True)
 
 
-def _examine_since(start: Start, checkout: Checkout, interim_names: Sequence[str]) -> Examination:
-    incoming = Incoming(checkout, start.moves)
-    edited = changed_paths(start.snapshot, checkout.snapshot).difference(incoming.paths)
-    try:
-        workspace = checkout.workspace
-        inventory = workspace.inventory
-    except NoVerdictError:
-        if edited:
-            raise
-        return Examination(scope=Scope.NOTHING)
-    comparison = _comparison(checkout, start, interim_names)
-    earlier = comparison.baseline if comparison else Baseline(settings=workspace.settings)
-    known = {requirement.ref for requirement in earlier.requirements}
-    fresh = [
-        item for item in inventory.requirements if item.ref not in known and item.location.file in edited
-    ]
-    specs = {*inventory.spec_files, *earlier.spec_files}
-    roots = (*inventory.test_roots, *earlier.settings.tests)
-    work = [path for path in edited if path not in specs and not _is_only_prose(workspace, path, roots)]
-    config_came_in = CONFIG_NAME in incoming.paths
-    if not edited or (checkout.config_gone and config_came_in):
+def _examine(checkout: Checkout, turn: Turn, edited: Collection[str]) -> Examination:
+    workspace = checkout.workspace
+    inventory = workspace.inventory
+    earlier = earlier_state(checkout, turn, edited)
+    comparison = earlier.comparison
+    baseline = comparison.baseline if comparison else Baseline(settings=workspace.settings)
+    incoming = Incoming(checkout, earlier.git)
+    fresh = [item for item in _newly_demanded(baseline, inventory) if item.location.file in edited]
+    specs = {*inventory.spec_files, *baseline.spec_files}
+    roots = (*inventory.test_roots, *baseline.settings.tests)
+
+    is_no_project = checkout.config_gone and incoming.brought_policy(Change(before="", after=""))
+    if not edited or is_no_project:
         found, report = Examination(scope=Scope.NOTHING), judge_without_tests(workspace, comparison)
-    elif work:
-        fresh_ids = {requirement.id for requirement in fresh}
-        found, report = gate_turn(checkout, comparison, work, fresh_ids, holds_earlier=not config_came_in)
+    elif turn.start is None or needs_tests(checkout, edited, specs, roots):
+        others = [path for path in edited if path not in specs]
+        code = [path for path in others if not is_document(path)] or others
+        found, report = gate_turn(checkout, comparison, incoming, code, {item.id for item in fresh})
     else:
         report = judge_without_tests(workspace, comparison)
         found = _examine_prose(workspace, report, fresh, specs_edited=not specs.isdisjoint(edited))
-    return _with_changes(found, report, incoming, earlier)
+
+    found = _with_changes(evolve(found, notes=earlier.notes), report, incoming, baseline)
+    if comparison is None:
+        return found
+    return with_warnings(found, report, baseline, checkout.history.known_warnings())
 
 
-def _comparison(checkout: Checkout, start: Start, interim_names: Sequence[str]) -> Comparison | None:
-    state: StateFolder = checkout.session.state
-    baseline: Baseline | None = state.load(start.baseline_name)
-    if baseline is None and start.settings:
-        baseline = Baseline(settings=start.settings)
-    if baseline is None:
-        return None
-    return Comparison(
-        baseline=baseline,
-        interim=tuple(filter(None, map(state.load, interim_names))),
-        config_gone=checkout.config_gone,
-        vanished=vanished_paths(baseline.settings, checkout.workspace.tree),
-    )
+def _newly_demanded(baseline: Baseline, inventory: Inventory) -> list[Requirement]:
+    def demanded(side: Baseline | Inventory) -> list[Requirement]:
+        return [item for item in side.requirements if item.status is Status.ACTIVE and item.id in side.focus]
 
-
-def _is_only_prose(workspace: Workspace, path: str, test_roots: Collection[str]) -> bool:
-    """In a test root, prose may be a fixture. A root that is the whole project says nothing of that."""
-    if not is_prose(path):
-        return False
-    return not any(root != "." and workspace.tree.is_within(path, root) for root in test_roots)
+    known = {requirement.ref for requirement in demanded(baseline)}
+    return [requirement for requirement in demanded(inventory) if requirement.ref not in known]
 
 
 def _examine_prose(
     workspace: Workspace, report: Report, fresh: Sequence[Requirement], *, specs_edited: bool
 ) -> Examination:
     brief = objections.Brief(report, workspace.plugins)
-    found = list(map(brief.unbuilt, _without_tests(fresh, workspace.inventory)))
+    found = []
+    if fresh:
+        cited = {*references_of(test) for test in workspace.inventory.tests}
+        found += [brief.unbuilt(item) for item in fresh if (item.id, item.revision) not in cited]
     if specs_edited:
         found += brief.failures()
     return Examination(scope=Scope.PROSE, objections=tuple(found), advisory=workspace.settings.advisory)
 
 
-def _without_tests(fresh: Sequence[Requirement], inventory: Inventory) -> list[Requirement]:
-    if not fresh:
-        return []
-    cited = {*references_of(test) for test in inventory.tests}
-    demanded = [item for item in fresh if item.status is Status.ACTIVE and item.id in inventory.focus]
-    return [item for item in demanded if (item.id, item.revision) not in cited]
-
-
 def _with_changes(found: Examination, report: Report, incoming: Incoming, earlier: Baseline) -> Examination:
-    own, came_in = [], []
-    for finding in report.shown:
-        if finding.category not in CHANGES:
-            continue
-        if change_key(finding) in incoming.change_keys:
-            came_in.append(finding)
-        else:
-            own.append(finding)
+    changes = [finding for finding in report.shown if finding.category in CHANGES]
+    own = [change for change in changes if not incoming.brought(change)]
     receipt = [objections.receipt_line(change) for change in own]
-    receipt += [f"came in through git: {objections.receipt_line(change)}" for change in came_in]
+    receipt += [
+        f"came in through git: {objections.receipt_line(change)}"
+        for change in filter(incoming.brought, changes)
+    ]
     blocking = [change for change in own if change.blocking and not earlier.settings.advisory]
     return evolve(
         found,

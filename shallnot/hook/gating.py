@@ -1,107 +1,143 @@
 """The hook's plan for a turn that changed more than prose, and what it makes of the report."""
 
+import re
 import tempfile
 from collections.abc import Collection
 from typing import IO
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from shallnot.gate.execute import DeadlineError
 from shallnot.gate.history import History
-from shallnot.gate.pipeline import judge_without_tests, run_gate
+from shallnot.gate.pipeline import GateRun, judge_without_tests, run_gate
 from shallnot.gate.plan import Plan, Reuse, existing_results, whole_suite
 from shallnot.gate.shell import tail_of
 from shallnot.gate.workspace import Workspace
 from shallnot.hook import objections
 from shallnot.hook.checkout import Checkout
+from shallnot.hook.incoming import Incoming
 from shallnot.hook.records import Examination, Scope
+from shallnot.hook.snapshot import changed_paths
 from shallnot.judge.policy import weakenings
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Comparison
+from shallnot.model.findings import Category, DebtEntry
 from shallnot.model.report import Coverage, Report
+from shallnot.model.results import Outcome
 from shallnot.model.settings import Settings
-from shallnot.model.text import plural
+from shallnot.model.text import plural, printable
+
+# What a step after the tests writes, such as a coverage report.
+_REPORT = re.compile(
+    r"(?i)(?:cov|report)[^.]*\.(?:xml|html|json|info|out|txt|css)$|\.(?:log|sarif|lcov)$"
+    r"|(?:^|/)(?:\.coverage|htmlcov/|coverage/lcov)"
+)
+
+
+@frozen(kw_only=True)
+class _Terms:
+    """What a turn is held to."""
+
+    #: The project under the stricter of the two configs.
+    workspace: Workspace
+    comparison: Comparison | None
+    #: The earlier settings, if their commands must run too.
+    earlier_commands: Settings | None = None
 
 
 def gate_turn(
     checkout: Checkout,
     comparison: Comparison | None,
+    incoming: Incoming,
     edited: Collection[str],
-    fresh_ids: Collection[str] = (),
-    *,
-    holds_earlier: bool = True,
+    fresh_ids: Collection[str],
 ) -> tuple[Examination, Report]:
     """`edited` are the files that results must be newer than. Findings on `fresh_ids` are told first."""
-    workspace = held_to = checkout.workspace
-    earlier_commands = None
-    if comparison and holds_earlier:
-        held_to, earlier_commands = _stricter(workspace, comparison)
-    found = Examination(scope=Scope.WORK, advisory=held_to.settings.advisory)
+    workspace = checkout.workspace
+    terms = _terms(workspace, comparison, incoming)
+    found = Examination(scope=Scope.WORK, advisory=terms.workspace.settings.advisory)
     inventory = workspace.inventory
     if not (inventory.requirements or inventory.faults or (comparison and comparison.baseline.requirements)):
         found = evolve(found, objections=(objections.NO_REQUIREMENT,))
         return found, judge_without_tests(workspace, comparison)
+
     with tempfile.TemporaryFile() as output:
         try:
-            report, failures = _run(checkout, held_to, comparison, earlier_commands, edited, output)
+            report, unsettled = _run(checkout, terms, edited, output)
         except (DeadlineError, TimeoutError) as error:
             objection = objections.overdue(error, tail_of(output))
         except NoVerdictError as error:
             objection = objections.no_verdict(error, tail_of(output))
         else:
-            if not failures:
-                return evolve(found, pass_summary=_pass_summary(report)), report
-            brief = objections.Brief(report, held_to.plugins, tail_of(output))
+            if not objections.failing_findings(report):
+                return evolve(found, pass_summary=_pass_summary(report), unsettled=unsettled), report
+            brief = objections.Brief(report, terms.workspace.plugins, tail_of(output), inventory.debt)
             return evolve(found, objections=tuple(brief.failures(first=fresh_ids))), report
     return evolve(found, objections=(objection,)), judge_without_tests(workspace, comparison)
 
 
-def _stricter(workspace: Workspace, comparison: Comparison) -> tuple[Workspace, Settings | None]:
-    """Undoes what the turn weakened in the config. Also gives the earlier settings, if their commands run."""
+def _terms(workspace: Workspace, comparison: Comparison | None, incoming: Incoming) -> _Terms:
+    """Undoes what the turn itself weakened in the config."""
+    if comparison is None:
+        return _Terms(workspace=workspace, comparison=None)
     settings = workspace.settings
     earlier = comparison.baseline.settings
     earlier_commands = None
     for weakening in weakenings(comparison, workspace.inventory):
-        settings = weakening.undo(settings)
-        if weakening.needs_earlier_commands and earlier.test_commands:
-            earlier_commands = earlier
+        if not incoming.brought_policy(weakening.change):
+            settings = weakening.undo(settings)
+            if weakening.needs_earlier_commands and earlier.test_commands:
+                earlier_commands = earlier
     if settings != workspace.settings:
         workspace = workspace.with_settings(settings)
-    return workspace, earlier_commands
+    return _Terms(workspace=workspace, comparison=comparison, earlier_commands=earlier_commands)
 
 
 def _run(
-    checkout: Checkout,
-    held_to: Workspace,
-    comparison: Comparison | None,
-    earlier_commands: Settings | None,
-    edited: Collection[str],
-    output: IO[bytes],
-) -> tuple[Report, bool]:
-    session = checkout.session
-    history = History(held_to, session.state)
-    digest = checkout.snapshot.digest
+    checkout: Checkout, terms: _Terms, edited: Collection[str], output: IO[bytes]
+) -> tuple[Report, frozenset[str]]:
+    """Gives the report, and the files that changed during a run that passed."""
+    session, snapshot = checkout.session, checkout.snapshot
+    history = History(terms.workspace, session.state)
     with history.locked(session.deadline):
-        passed = history.passing_evidence(digest)
+        passed = None
+        if not terms.earlier_commands:
+            passed = history.passing_evidence(snapshot.digest)
 
-        def planner(workspace: Workspace) -> Plan:
-            if passed and not earlier_commands:
+        def planner(_: Workspace) -> Plan:
+            if passed:
                 return [Reuse(evidence=passed)]
-            return _plan(workspace, earlier_commands, edited)
+            return _plan(
+                terms, [path for path in edited if not (path in snapshot.untracked and _REPORT.search(path))]
+            )
 
         run = run_gate(
-            checkout.workspace, planner, comparison, held_to=held_to, output=output, deadline=session.deadline
+            checkout.workspace,
+            planner,
+            terms.comparison,
+            held_to=terms.workspace,
+            paid_debt=history.paid_debt(),
+            output=output,
+            deadline=session.deadline,
         )
-        failures = bool(objections.failing_findings(run.report))
-        if held_to.settings.test_commands and not failures and not passed:
-            history.remember_pass(digest, run.evidence)
-    return run.report, failures
+        history.remember_paid(_seen_paid(run, checkout.workspace.inventory.debt))
+        unsettled: frozenset[str] = frozenset()
+        if (
+            terms.workspace.settings.test_commands
+            and not passed
+            and not objections.failing_findings(run.report)
+        ):
+            unsettled = _edited_during_run(checkout) - history.test_outputs()
+            if not unsettled:
+                history.remember_pass(snapshot.digest, run.evidence)
+    return run.report, unsettled
 
 
-def _plan(workspace: Workspace, earlier_commands: Settings | None, edited: Collection[str]) -> Plan:
+def _plan(terms: _Terms, edited: Collection[str]) -> Plan:
+    workspace = terms.workspace
     has_commands = bool(workspace.settings.test_commands)
-    if earlier_commands:
-        earlier_suite = whole_suite(workspace.with_settings(earlier_commands))
+    if terms.earlier_commands:
+        earlier_suite = whole_suite(workspace.with_settings(terms.earlier_commands))
         # Mending a command that no longer works is honest, but dropping it for none is not.
         if not has_commands:
             return [earlier_suite]
@@ -109,6 +145,32 @@ def _plan(workspace: Workspace, earlier_commands: Settings | None, edited: Colle
     if has_commands:
         return [whole_suite(workspace)]
     return [evolve(existing_results(workspace), newer_than=edited)]
+
+
+def _edited_during_run(checkout: Checkout) -> frozenset[str]:
+    """A new file counts only if it may be code or a spec, as tests leave many others behind."""
+    before, after = checkout.snapshot, checkout.later.snapshot
+    changed = changed_paths(before, after, checkout.tree)
+    code = tuple(*extractor.suffixes for extractor in checkout.workspace.plugins.extractors)
+    return frozenset(path for path in changed if path in before.files or path.endswith((*code, ".md")))
+
+
+def _seen_paid(run: GateRun, debt: Collection[DebtEntry]) -> list[DebtEntry]:
+    """An entry that stands for nothing now is not paid by that alone: its test may just not have run."""
+    if not debt:
+        return []
+    unused = set(debt) - {*finding.debt_entries for finding in run.report.findings}
+    covered = {row.requirement.id for row in run.report.rows if row.coverage is Coverage.COVERED}
+    cases = [*results.cases for results in run.evidence.results]
+    passed = {printable(case.label) for case in cases if case.outcome is Outcome.PASSED and not case.flaky}
+    paid = []
+    for entry in unused:
+        if entry.category is Category.FAILING_TEST:
+            if entry.test in passed:
+                paid.append(entry)
+        elif entry.requirement in covered:
+            paid.append(entry)
+    return paid
 
 
 def _pass_summary(report: Report) -> str:

@@ -1,65 +1,64 @@
-"""Tells what a checkout, pull, merge or rebase brought from what the agent did, by git's reflog."""
+"""The changes that a checkout, pull, merge or rebase brought, which are not the agent's own."""
 
-import re
-from collections.abc import Collection
 from functools import cached_property
 
-from shallnot.files.git import GitError
 from shallnot.files.git_tree import open_commit
 from shallnot.gate.comparing import read_what_is_sound, settings_if_sound
 from shallnot.hook.checkout import Checkout
+from shallnot.hook.commits import GitState, foreign_bases, last_checkout
 from shallnot.judge.changes import change_key, compare
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Comparison, baseline_of
+from shallnot.model.findings import Category, Change, Finding
 from shallnot.model.inventory import Inventory
 from shallnot.model.settings import CONFIG_NAME
 
-_BRINGS = re.compile(r"checkout|pull|merge|rebase|commit \(merge\)")
-_COMMITS = re.compile(r"commit(?! \(merge\))|cherry-pick|revert|am\b|[^:]*\((?:pick|continue|fixup|squash)\)")
-
 
 class Incoming:
-    """What came in since git had `moves` moves of HEAD on record."""
+    """What came in since `start`. Git is asked only once there is a change to account for."""
 
-    def __init__(self, checkout: Checkout, moves: int) -> None:
+    def __init__(self, checkout: Checkout, start: GitState | None) -> None:
         self._checkout = checkout
-        self._first, later = checkout.git.moves_since(moves)
-        self._brought = bool(self._first) and any(_BRINGS.match(reason) for _, reason in later)
-        self._own_commits = [commit for commit, reason in later if _COMMITS.match(reason)]
+        self._start = start
+
+    def brought(self, finding: Finding) -> bool:
+        return change_key(finding) in self._findings
+
+    def brought_policy(self, change: Change) -> bool:
+        policy = [
+            finding for finding in self._findings.values() if finding.category is Category.POLICY_WEAKENED
+        ]
+        return any(finding.change and finding.change.after == change.after for finding in policy)
 
     @cached_property
-    def paths(self) -> Collection[str]:
-        """The files that differ only through what came in."""
-        if not self._brought:
-            return ()
+    def _findings(self) -> dict[str, Finding]:
         try:
-            own = self._differing("HEAD")
-            own.update(self._checkout.git.paths("ls-files", "--others", "--exclude-standard"))
-            for commit in self._own_commits:
-                own |= self._differing(f"{commit}^", commit)
-            return self._differing(self._first, "HEAD") - own
-        except GitError:
-            return ()
-
-    @cached_property
-    def change_keys(self) -> Collection[str]:
-        """The keys of the changes that came in."""
-        if not self._brought:
-            return ()
-        try:
-            keys = self._changes_between(self._first, "HEAD")
-            for commit in self._own_commits:
-                keys -= self._changes_between(f"{commit}^", commit)
+            findings = [*self._changes_between(*ends) for ends in self._foreign_ranges()]
         except NoVerdictError:
-            return ()
-        return keys
+            return {}
+        return {change_key(finding): finding for finding in findings}
 
-    def _changes_between(self, earlier: str, later: str) -> set[str]:
+    def _foreign_ranges(self) -> set[tuple[str, str]]:
+        git, start, now = self._checkout.git, self._start, self._checkout.git_state
+        if start is None or now is None or start.head == now.head:
+            return set()
+        left_from = start.head
+        ranges = set()
+        if target := last_checkout(git, start.moves, now.moves):
+            left_from = foreign_bases(git, target, start)[0]
+            ranges.add((start.head, left_from))
+        # A merge or a rebase brings only what the other side did. To lose our side's work is a resolution.
+        for base in foreign_bases(git, now.head, start):
+            if fork := git.ask("merge-base", left_from, base):
+                ranges.add((fork, base))
+        return {(earlier, later) for earlier, later in ranges if earlier != later}
+
+    def _changes_between(self, earlier: str, later: str) -> list[Finding]:
         before, after = self._inventory(earlier), self._inventory(later)
         if before is None:
-            return set()
+            return []
         comparison = Comparison(baseline=baseline_of(before), config_gone=after is None)
-        return set(map(change_key, compare(comparison, after or self._checkout.workspace.inventory)))
+        return compare(comparison, after or self._checkout.workspace.inventory)
 
     def _inventory(self, commit: str) -> Inventory | None:
         workspace = self._checkout.workspace
@@ -70,8 +69,3 @@ class Incoming:
             # A config that was never committed is the same at every commit.
             inventory, _ = read_what_is_sound(workspace, tree, settings or workspace.settings)
             return inventory
-
-    def _differing(self, *commits: str) -> set[str]:
-        return set(
-            self._checkout.git.paths("diff", "--name-only", "--no-renames", "--relative", *commits, "--")
-        )

@@ -59,9 +59,9 @@ def _items(objections: Sequence[Objection], budget: int) -> Iterator[str]:
 def left_open(found: Examination, excuse: str | None, blocks: int) -> str | None:
     """Says what keeps the turn from being done, if anything does."""
     if found.advisory or found.scope is Scope.SETUP:
-        unresolved = found.on(Ground.OVERDUE)
+        unresolved = found.on(Ground.UNVERIFIED)
     else:
-        unresolved = found.on(Ground.FAILURE, Ground.OVERDUE)
+        unresolved = found.on(Ground.FAILURE, Ground.UNVERIFIED)
     if unresolved:
         reason = excuse or f"The agent was sent back {plural(blocks, 'time')}."
         return printable(f"Open: {_subjects(unresolved)}. {reason}")
@@ -80,13 +80,17 @@ def notice(found: Examination, left_open: str | None, left_before: str | None, *
         statements.append(f"written, not built: {_subjects(unbuilt)}.")
     if found.receipt:
         statements.append(_list_under(f"{plural(len(found.receipt), 'change')} to review:", found.receipt))
+    if found.warnings:
+        statements.append(_list_under(f"{plural(len(found.warnings), 'new warning')}:", found.warnings))
+    if found.scope is not Scope.SETUP:
+        statements += map(printable, found.notes)
     return "\n".join(f"shallnot: {statement}" for statement in statements)
 
 
 def _standing(
     found: Examination, left_open: str | None, left_before: str | None, *, was_blocked: bool
 ) -> str | None:
-    if left_open and found.on(Ground.OVERDUE):
+    if left_open and found.on(Ground.UNVERIFIED):
         return f"not verified, so not done. {left_open}"
     if left_open:
         return f"not done. {left_open}"

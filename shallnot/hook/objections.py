@@ -7,11 +7,11 @@ from shallnot.hook.messages import NO_VERDICT_KEY
 from shallnot.hook.records import Ground, Objection
 from shallnot.judge.changes import change_key
 from shallnot.model.base import NoVerdictError
-from shallnot.model.findings import CHANGES, Category, Finding
+from shallnot.model.findings import CHANGES, Category, DebtEntry, Finding
 from shallnot.model.report import Report
 from shallnot.model.results import FAILING, Case
 from shallnot.model.specs import Requirement
-from shallnot.model.text import printable, shorten
+from shallnot.model.text import listed, printable, shorten
 from shallnot.plugins.registry import Plugins
 
 _LONGEST_QUOTE = 600
@@ -40,8 +40,11 @@ def failing_findings(report: Report) -> list[Finding]:
 class Brief:
     """Knows the statements, the tag forms and how each test failed. `output` is what the tests printed."""
 
-    def __init__(self, report: Report, plugins: Plugins, output: str = "") -> None:
+    def __init__(
+        self, report: Report, plugins: Plugins, output: str = "", debt: Iterable[DebtEntry] = ()
+    ) -> None:
         self._report = report
+        self._debt = frozenset(debt)
         self._output = output
         inventory = report.inventory
         self._requirements = {requirement.id: requirement for requirement in inventory.requirements}
@@ -90,6 +93,8 @@ class Brief:
             yield _statement(requirement)
             if finding.category in _NEED_A_TAG:
                 yield self._tag(requirement)
+        if finding.debt_entries and self._debt.issuperset(finding.debt_entries):
+            yield "This had been mended, so its entry in the debt file no longer excuses it."
         if finding.category is Category.INCOMPLETE_RUN:
             yield from _quoted("The end of its output:", self._output)
         if finding.category in _HAVE_A_FAILURE:
@@ -133,7 +138,13 @@ def no_verdict(error: NoVerdictError, output: str = "") -> Objection:
 
 def overdue(error: Exception, output: str) -> Objection:
     lines = [f"{error}. Find what hangs or is slow.", *_quoted("The end of the output:", output)]
-    return Objection(ground=Ground.OVERDUE, key="deadline", subject=str(error), text=_joined(lines))
+    return Objection(ground=Ground.UNVERIFIED, key="deadline", subject=str(error), text=_joined(lines))
+
+
+def unsettled(paths: Iterable[str]) -> Objection:
+    subject = printable(f"{listed(sorted(paths), 3)} changed while the tests ran")
+    text = f"{subject}, so their pass may not hold. Wait for your background jobs to end, or stop them."
+    return Objection(ground=Ground.UNVERIFIED, key="unsettled", subject=subject, text=text)
 
 
 def _statement(requirement: Requirement) -> str:

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from attrs import field, frozen
 
+from shallnot.hook.commits import GitState
 from shallnot.hook.snapshot import Snapshot
 from shallnot.model.harnesses import HookAnswer
 from shallnot.model.settings import Settings
@@ -27,8 +28,8 @@ class Ground(Enum):
     FAILURE = auto()
     #: A requirement was written, and has no test.
     UNBUILT = auto()
-    #: The tests ran past the deadline.
-    OVERDUE = auto()
+    #: The tests ran past the deadline, or files kept changing under them.
+    UNVERIFIED = auto()
     NO_REQUIREMENT = auto()
 
 
@@ -57,6 +58,14 @@ class Examination:
     #: A line for the user on each change.
     receipt: tuple[str, ...] = ()
     weakened: bool = False
+    #: A line for the user on each warning that the turn caused.
+    warnings: tuple[str, ...] = ()
+    #: The keys of all the warnings that stand now, if that is known.
+    standing_warnings: frozenset[str] | None = None
+    #: Sentences for the user on what was not checked.
+    notes: tuple[str, ...] = ()
+    #: The files that changed while the tests ran, so that a pass may not hold for them.
+    unsettled: frozenset[str] = frozenset()
     #: The project could not be read, so nothing was compared.
     unreadable: bool = False
     #: The name under which the examined state is stored as a baseline.
@@ -75,8 +84,7 @@ class Start:
     settings: Settings | None
     #: The name under which its baseline is stored. That is large, and most turns never need it.
     baseline_name: str
-    #: How many moves of git's HEAD were on record.
-    moves: int
+    git: GitState | None
 
 
 @frozen(kw_only=True)
@@ -85,6 +93,10 @@ class Turn:
 
     #: None if it is not known.
     start: Start | None = None
+    #: For a worktree that the turn entered later, the repository's history at the turn's start.
+    began_in: GitState | None = None
+    #: The agent was not allowed to edit when it began.
+    read_only: bool = False
     #: It has begun, and its stop has had no last answer.
     is_open: bool = False
     blocks: int = 0

@@ -40,6 +40,17 @@ class Session:
                 self.is_remembered = True
             yield
 
+    def note_as_latest(self, root: str) -> None:
+        self.state.save(name_for("latest", root), self.name)
+
+    def latest_in(self, root: str) -> Conversation | None:
+        """The conversation that last began a turn in this project."""
+        name = self.state.load(name_for("latest", root))
+        if name is None:
+            return None
+        conversation: Conversation | None = self.state.load(name)
+        return conversation
+
     def progress_in(self, root: str) -> Progress:
         return self.conversation.projects.get(root, Progress())
 

@@ -1,62 +1,89 @@
 """The files whose change makes a turn worth checking."""
 
 import contextlib
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+import os
+from collections.abc import Callable, Container, Mapping, Sequence
 
 from attrs import frozen
 
-from shallnot.files.git import Git, GitError
-from shallnot.files.paths import expand, files_of, is_glob, matcher, walk
+from shallnot.files.paths import expand, files_of, is_glob, matcher, prefix_of, walk
 from shallnot.files.state import name_for
-from shallnot.files.tree import DiskTree
+from shallnot.files.tree import DiskTree, Stamp, content_digest
+from shallnot.hook.listing import Listing, list_files
 from shallnot.model.base import NoVerdictError
-from shallnot.model.settings import CONFIG_NAME, DEBT_NAME, DEFAULT_EXCLUDES, WORK_FOLDER, Settings
+from shallnot.model.settings import CONFIG_NAME, DEBT_NAME, DEFAULT_EXCLUDES, Settings
 from shallnot.reading.sources import is_source
 
-# Below the top, a folder with one of these names may well hold source.
-_OUTPUT = frozenset({"build", "coverage", "dist", "target"})
-_CACHES = DEFAULT_EXCLUDES - _OUTPUT | {WORK_FOLDER, ".hypothesis", ".ruff_cache", ".tox"}
 _MOST_HASHED_BYTES = 2**20
+_LINK_MODE = "120000"
 
 
-def is_prose(path: str) -> bool:
+def is_document(path: str) -> bool:
     return path.lower().endswith((".md", ".rst"))
 
 
 @frozen(kw_only=True)
 class Snapshot:
-    """A project's files at one moment."""
+    """A repository's files at one moment, by their paths from the project's root."""
 
-    #: The digest of each file, by its path from the project's root.
+    #: The mode and the digest of each file, as git's index would have them.
     files: Mapping[str, str]
+    #: The stamp of each file whose digest is not from that index.
+    stamps: Mapping[str, Stamp]
+    untracked: frozenset[str]
     digest: str
     #: Of the files that the inventory is read from.
     inputs_digest: str
 
 
 def take_snapshot(tree: DiskTree, settings: Settings) -> Snapshot:
-    inputs = [CONFIG_NAME, DEBT_NAME]
-    for pattern in (*settings.specs, *settings.focus):
-        inputs += files_of(tree, pattern)
-    for root in (*expand(tree, pattern) for pattern in settings.tests):
-        if tree.is_dir(root):
-            inputs += filter(is_source, walk(tree, root, _Hidden())[0])
-        else:
-            inputs.append(root)
+    listing = list_files(tree)
+    inputs = _inputs(tree, settings, listing)
+    files = dict(listing.clean)
+    # What the inventory reads counts even if git ignores it, or knows it only as a link.
+    unlisted = {path for path in inputs if files.get(path, _LINK_MODE).startswith(_LINK_MODE)}
+    stamps = {}
+    for path in listing.modified | listing.untracked | unlisted:
+        files.pop(path, None)
+        stamp = tree.stamp(path)
+        if os.path.islink(tree.on_disk(path)) and path not in unlisted:
+            files[path] = f"{_LINK_MODE} {content_digest(os.fsencode(os.readlink(tree.on_disk(path))))}"
+        elif stamp:
+            files[path], stamps[path] = _described(tree, path, stamp), stamp
     is_results = _results_test(settings.all_results)
-    digests = {}
-    for path in sorted({*_project_files(tree), *inputs}):
-        if not is_results(path) and (digest := _digest(tree, path)):
-            digests[path] = digest
+    files = {path: files[path] for path in sorted(files) if not is_results(path)}
     return Snapshot(
-        files=digests,
-        digest=name_for("\0".join(digests), "\0".join(digests.values())),
-        inputs_digest=name_for("\0".join(inputs), "\0".join(digests.get(path, "") for path in inputs)),
+        files=files,
+        stamps=stamps,
+        untracked=frozenset(listing.untracked),
+        digest=name_for("\0".join(files), "\0".join(files.values())),
+        inputs_digest=name_for("\0".join(inputs), "\0".join(files.get(path, "") for path in inputs)),
     )
 
 
-def changed_paths(before: Snapshot, after: Snapshot) -> set[str]:
-    return {path for path, _ in before.files.items() ^ after.files.items()}
+def changed_paths(before: Snapshot, after: Snapshot, tree: DiskTree) -> set[str]:
+    changed = {path for path, _ in before.files.items() ^ after.files.items()}
+    # Adding a file to the index may change its digest, as git converts its line ends.
+    only_staged = changed.intersection(before.stamps).difference(after.stamps)
+    return changed - {path for path in only_staged if tree.stamp(path) == before.stamps[path]}
+
+
+def _inputs(tree: DiskTree, settings: Settings, listing: Listing) -> list[str]:
+    inputs = {CONFIG_NAME, DEBT_NAME}
+    for pattern in (*settings.specs, *settings.focus):
+        inputs.update(files_of(tree, pattern))
+    folders = []
+    for root in (*expand(tree, pattern) for pattern in settings.tests):
+        if tree.is_dir(root):
+            folders.append(prefix_of(root))
+            inputs.update(filter(is_source, walk(tree, root, _Hidden())[0]))
+        else:
+            inputs.add(root)
+    prefixes = tuple(folders)
+    for path in (*listing.clean, *listing.modified, *listing.untracked):
+        if path.startswith(prefixes) and path not in inputs and is_source(path):
+            inputs.add(path)
+    return sorted(inputs)
 
 
 class _Hidden(Container[str]):
@@ -66,46 +93,28 @@ class _Hidden(Container[str]):
         return name in DEFAULT_EXCLUDES or str(name).startswith(".")
 
 
-def _project_files(tree: DiskTree) -> Iterable[str]:
-    """Those that git tracks or would add. Where git does not see the project, all but what tools make."""
-    with contextlib.suppress(GitError):
-        listed = Git(tree.root).paths("ls-files", "--cached", "--others", "--exclude-standard")
-        if CONFIG_NAME in listed or (listed and not tree.is_file(CONFIG_NAME)):
-            folders = {path.rpartition("/")[0] for path in listed}
-            caches = {folder for folder in folders if not _CACHES.isdisjoint(folder.split("/"))}
-            # Another repository is listed with a `/`. In a hidden folder, it is another agent's worktree.
-            return [
-                path.rstrip("/")
-                for path in listed
-                if path.rpartition("/")[0] not in caches and not (path[0] == "." and path[-1] == "/")
-            ]
-    files, below = tree.entries(".")
-    kept = (folder for folder in below if folder not in _CACHES | _OUTPUT)
-    return [*files, *(path for folder in kept for path in walk(tree, folder, _CACHES)[0])]
-
-
-def _digest(tree: DiskTree, path: str) -> str | None:
-    """None for a file that is gone."""
-    now = tree.stamp(path)
-    if now is None:
-        return None
-    if now[2] <= _MOST_HASHED_BYTES:
+def _described(tree: DiskTree, path: str, stamp: Stamp) -> str:
+    mode = "100644"
+    if os.name != "nt" and os.access(tree.on_disk(path), os.X_OK):
+        mode = "100755"
+    _, _, size, _ = stamp
+    if size <= _MOST_HASHED_BYTES and tree.is_file(path):
         with contextlib.suppress(NoVerdictError):
-            return tree.digest(path, now)
-    if tree.is_dir(path):  # a submodule, or a link
-        return name_for([(file, tree.stamp(file)) for file in walk(tree, path, _CACHES | _OUTPUT)[0]])
-    return str(now)
+            return f"{mode} {tree.digest(path, stamp)}"
+    return f"{mode} {stamp}"
 
 
 def _results_test(patterns: Sequence[str]) -> Callable[[str], bool]:
     """Running the tests changes their results, and that is no change to the project."""
-    folders = tuple("" if pattern == "." else f"{pattern}/" for pattern in patterns)
-    globs = [each for pattern in patterns if is_glob(pattern) for each in (pattern, f"{pattern}/**")]
-    fits = matcher(globs) if globs else lambda _: False
+    folders = tuple(map(prefix_of, patterns))
+    globs = [*(pattern, f"{pattern}/**") for pattern in patterns if is_glob(pattern)]
+    fits = matcher(globs) if globs else None
 
     def is_results(path: str) -> bool:
-        if is_source(path) or is_prose(path):
-            return path in patterns
-        return path in patterns or path.startswith(folders) or fits(path)
+        if path in patterns:
+            return True
+        if not (fits or path.startswith(folders)) or is_source(path) or is_document(path):
+            return False
+        return path.startswith(folders) or bool(fits and fits(path))
 
     return is_results

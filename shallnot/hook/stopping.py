@@ -5,13 +5,17 @@ import time
 
 from attrs import evolve
 
+from shallnot.files.git import Git
 from shallnot.files.tree import is_within
 from shallnot.hook.checkout import Checkout, open_checkout
+from shallnot.hook.commits import git_state
 from shallnot.hook.concession import take_concession
 from shallnot.hook.deciding import decide
 from shallnot.hook.records import Examination, Progress, Scope, Stop, Turn
 from shallnot.hook.session import Session
+from shallnot.hook.snapshot import changed_paths
 from shallnot.model.harnesses import HookAnswer
+lazy from shallnot.hook import objections
 lazy from shallnot.hook.examining import examine
 
 
@@ -20,6 +24,7 @@ def stop_turn(session: Session, caller: str) -> HookAnswer:
     roots = list(session.conversation.watched)
     if session.root and session.root not in roots:
         roots.append(session.root)
+    _join_worktree(session)
     blocks, notices = [], []
     for root in filter(os.path.isdir, roots):
         answer = _stop_in(session, root, caller)
@@ -28,6 +33,21 @@ def stop_turn(session: Session, caller: str) -> HookAnswer:
         if answer.notice:
             notices.append(answer.notice)
     return HookAnswer(block=next(iter(blocks), ""), notice="\n".join(notices))
+
+
+def _join_worktree(session: Session) -> None:
+    """Gives a worktree that the turn entered the history with which the turn began."""
+    conversation, root = session.conversation, session.root
+    if root is None or root in conversation.watched or session.progress_in(root).turn.start:
+        return
+    starts = [conversation.projects[other].turn.start for other in conversation.watched]
+    states = [start.git for start in starts if start and start.git]
+    if not states or (here := git_state(Git(root))) is None:
+        return
+    for state in states:
+        if state.repository == here.repository:
+            turn = Turn(began_in=state, is_open=True)
+            session.save_progress(root, evolve(session.progress_in(root), turn=turn, last_stop=None))
 
 
 def _stop_in(session: Session, root: str, caller: str) -> HookAnswer:
@@ -41,14 +61,19 @@ def _stop_in(session: Session, root: str, caller: str) -> HookAnswer:
             return last.answer
         concession = take_concession(root)
         found = _examine(session, checkout, before, conceded=concession is not None)
+        if found.unsettled:
+            found = _examine_again(checkout, before.turn)
+            checkout = checkout.later
         answer, after = decide(before, found, _excuse(session, found, concession))
         if found.scope in (Scope.WORK, Scope.SETUP):
             # What the tests wrote is not the next turn's work.
-            checkout = checkout.afresh()
+            checkout = checkout.later
         if answer.block:
             turn = evolve(after.turn, is_open=True)
         else:
             turn = _next_turn(checkout, before, after)
+            if found.standing_warnings is not None:
+                checkout.history.remember_warnings(found.standing_warnings)
         stop = Stop(
             tree_digest=checkout.snapshot.digest,
             callers=frozenset({caller}),
@@ -72,6 +97,9 @@ def _examine(session: Session, checkout: Checkout, progress: Progress, *, conced
     digest = checkout.snapshot.digest
     if turn.start and turn.start.snapshot.digest == digest and not turn.interim_baselines:
         return Examination(scope=Scope.NOTHING)
+    if turn.read_only and session.event.read_only:
+        note = "files changed during this turn. They were not checked, as this conversation is only planning."
+        return Examination(scope=Scope.NOTHING, notes=(note,))
     if conceded and last and last.answer.block and last.tree_digest == digest:
         return last.examination
     began_outside = session.conversation.began_outside
@@ -80,6 +108,20 @@ def _examine(session: Session, checkout: Checkout, progress: Progress, *, conced
     found = evolve(examine(checkout, turn), baseline_name=checkout.store_baseline())
     if turn.start is None and began_outside and is_within(began_outside, checkout.root):
         return evolve(found, scope=Scope.SETUP)
+    return found
+
+
+def _examine_again(first: Checkout, turn: Turn) -> Examination:
+    """Files changed while the tests ran. A second run tests them, and shows which the tests write."""
+    checkout = first.later
+    changed = changed_paths(first.snapshot, checkout.snapshot, checkout.tree)
+    stamps = {path: checkout.tree.stamp(path) for path in changed}
+    found = evolve(examine(checkout, turn), baseline_name=checkout.store_baseline())
+    rewritten = {path for path, stamp in stamps.items() if checkout.tree.stamp(path) != stamp}
+    checkout.history.remember_test_outputs(rewritten)
+    if still_changing := found.unsettled - rewritten:
+        objection = objections.unsettled(still_changing)
+        return evolve(found, objections=(*found.objections, objection), pass_summary=None)
     return found
 
 
@@ -101,7 +143,7 @@ def _next_turn(checkout: Checkout, before: Progress, after: Progress) -> Turn:
     """Where no prompt is announced, the next turn starts at this stop."""
     start = before.turn.start
     if start and start.snapshot.digest == checkout.snapshot.digest:
-        return Turn(start=start)
+        return Turn(start=evolve(start, git=checkout.git_state))
     if checkout.config_gone:
         return Turn()
     return Turn(start=checkout.as_start(after.uncompared_baseline))

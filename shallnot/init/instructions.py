@@ -24,7 +24,7 @@ from shallnot.model.setup import Edit, Project
 _TEXTS = files(__package__) / "texts"
 _SKILLS = ("shallnot", "shallnot-plan", "shallnot-review")
 _EXAMPLE = "PWD-1~1"
-_OURS = "<!-- `shallnot init` rewrites this section. Put your own notes outside it. -->\n"
+_OURS = "<!-- `shallnot init` rewrites this section. Put your own notes outside it. -->\n\n"
 
 
 def skills(runners: Sequence[Runner]) -> dict[str, str]:

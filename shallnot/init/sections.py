@@ -14,7 +14,7 @@ _FRONT_MATTER = re.compile(r"---\n.*?\n---\n", re.DOTALL)
 
 def with_section(text: str, body: str, path: str) -> str:
     """The text with `body` between the markers, in place of what stood there."""
-    section = f"{BEGIN}\n{body}{END}"
+    section = f"{BEGIN}\n{body}\n{END}"
     markers = list(re.finditer(f"{BEGIN}|{END}", without_code(text)))
     if not markers:
         return with_paragraph(text, section)
@@ -22,7 +22,14 @@ def with_section(text: str, body: str, path: str) -> str:
         line = text.count("\n", 0, markers[-1].start()) + 1
         cause = f"needs one {BEGIN} and, below it, one {END}; mend or remove the markers"
         raise NoVerdictError(cause, path, line)
+    if _words(text[markers[0].start() : markers[1].end()]) == _words(section):
+        # The project's formatter may have laid it out its own way.
+        return text
     return text[: markers[0].start()] + section + text[markers[1].end() :]
+
+
+def _words(markdown: str) -> list[str]:
+    return re.findall(r"[^\W_]+", markdown)
 
 
 def with_paragraph(text: str, paragraph: str) -> str:

@@ -7,7 +7,7 @@ from shallnot.model.hollow import Hollowness
 from shallnot.model.inventory import Inventory
 from shallnot.model.settings import Settings
 from shallnot.model.sources import SourceTest, TestId
-from shallnot.model.specs import Requirement
+from shallnot.model.specs import Requirement, SpecFault
 
 
 @frozen(kw_only=True)
@@ -24,6 +24,7 @@ class Baseline:
     scanned_files: frozenset[str] = frozenset()
     debt: tuple[DebtEntry, ...] = ()
     spec_files: tuple[str, ...] = ()
+    faults: tuple[SpecFault, ...] = ()
     plugins: tuple[str, ...] = ()
     #: The roots outside the repository, and the files that could not be read.
     not_compared: tuple[str, ...] = ()
@@ -67,5 +68,6 @@ def baseline_of(inventory: Inventory) -> Baseline:
         scanned_files=frozenset(scanned_files),
         debt=inventory.debt,
         spec_files=inventory.spec_files,
+        faults=inventory.faults,
         plugins=inventory.plugins,
     )

@@ -50,6 +50,10 @@ class HookEvent:
     follows_block: bool | None = None
     #: Not the user's prompt, or not the turn's real end: a subagent, a background task, an abort.
     aside: bool = False
+    #: The agent is in a mode in which it may not edit, such as planning.
+    read_only: bool = False
+    #: This session takes the place of one that the user cleared.
+    cleared: bool = False
     #: Tells apart two hook entries with one command, such as a plugin's and a project's, that one stop fires.
     route: str = ""
 

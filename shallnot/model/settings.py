@@ -15,16 +15,20 @@ DEBT_NAME = "shallnot-debt.yaml"
 WORK_FOLDER = ".shallnot"
 
 DEFAULT_ID_PATTERN = r"[A-Z][A-Z0-9_]*(?:-[A-Z0-9]+)*-[A-Z]*[0-9]+[a-z]?(?:\.[A-Za-z0-9]+)*"
-DEFAULT_EXCLUDES = frozenset(
-    {".git", "node_modules", "target", "build", "dist", ".venv", "venv", "__pycache__"}
-    | {".gradle", ".pytest_cache", ".mypy_cache", "coverage"}
+#: Folders that never hold a project's own tests.
+TOOL_FOLDERS = frozenset(
+    {".git", "node_modules", ".venv", "__pycache__", ".gradle", ".pytest_cache", ".mypy_cache"}
 )
+#: The usual names of what a build makes. A project may keep source under such a name too.
+OUTPUT_FOLDERS = frozenset({"target", "build", "dist", "venv", "coverage"})
+DEFAULT_EXCLUDES = TOOL_FOLDERS | OUTPUT_FOLDERS
 
 
 @frozen(kw_only=True)
 class Command:
     """A shell line that runs tests. In the config, the line alone may stand for the whole entry."""
 
+    #: The field that a bare line in the config fills.
     shorthand: ClassVar[str] = "run"
 
     #: The shell line.

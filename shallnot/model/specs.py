@@ -66,6 +66,8 @@ class SpecFault:
     location: Location
     #: `MALFORMED_REQUIREMENT` if it is surely meant as one, and otherwise `UNREAD_REQUIREMENT`.
     category: Category = Category.MALFORMED_REQUIREMENT
+    #: An ID, without any scope. If some spec declares it, this is a mention of it and no fault.
+    unless_declared: str = ""
 
 
 @frozen(kw_only=True)

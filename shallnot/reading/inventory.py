@@ -7,7 +7,7 @@ from shallnot.files.paths import distinct, expand
 from shallnot.model.base import NoVerdictError
 from shallnot.model.inventory import Inventory
 from shallnot.model.settings import CONFIG_NAME, Settings
-from shallnot.model.specs import Requirement
+from shallnot.model.specs import Requirement, SpecFault
 from shallnot.reading.context import ReadContext
 from shallnot.reading.debt import debt_path, read_debt
 from shallnot.reading.sources import find_sources, read_sources
@@ -42,7 +42,7 @@ def read_inventory(context: ReadContext, settings: Settings) -> Inventory:
         requirements=requirements,
         focus=focus,
         duplicates=duplicates,
-        faults=tuple(*spec.faults for spec in specs),
+        faults=_standing_faults([*spec.faults for spec in specs], requirements),
         sources=read_sources(context, source_files),
         debt=read_debt(context, settings),
         debt_file=debt_path(settings),
@@ -81,6 +81,15 @@ def _first_declarations(
         else:
             first[requirement.id] = requirement
     return tuple(first.values()), tuple(later)
+
+
+def _standing_faults(
+    faults: Sequence[SpecFault], requirements: Sequence[Requirement]
+) -> tuple[SpecFault, ...]:
+    if not faults:
+        return ()
+    declared = {requirement.id.rpartition("/")[2] for requirement in requirements}
+    return tuple(fault for fault in faults if fault.unless_declared not in declared)
 
 
 def _focus(declared: Sequence[Requirement], files: Collection[str], settings: Settings) -> frozenset[str]:

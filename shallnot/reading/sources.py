@@ -14,7 +14,7 @@ from shallnot.files.tree import Tree, os_errors
 from shallnot.model.base import MAX_FILE_BYTES, NoVerdictError
 from shallnot.model.hollow import Hollowness
 from shallnot.model.inventory import Sources
-from shallnot.model.settings import DEFAULT_EXCLUDES, Settings
+from shallnot.model.settings import TOOL_FOLDERS, Settings
 from shallnot.model.sources import HOLE, Body, Extractor, Flaw, Helper, Helpers, SourceFile, SourceTest
 from shallnot.reading.context import ReadContext
 
@@ -36,12 +36,12 @@ def is_source(path: str) -> bool:
 
 def find_sources(tree: Tree, roots: Sequence[str], settings: Settings) -> list[str]:
     """The source files below the roots, sorted, without what the settings exclude."""
-    skipped = DEFAULT_EXCLUDES if settings.default_excludes else ()
+    skipped = TOOL_FOLDERS if settings.default_excludes else ()
     found: set[str] = set()
     for root in roots:
         files = [root]
         if tree.is_dir(root):
-            files, _ = walk(tree, root, skipped)
+            files, _ = walk(tree, root, skipped, skip_output=settings.default_excludes)
             files = list(filter(is_source, files))
         if settings.exclude:
             files = _without_excluded(tree, files, root, settings)

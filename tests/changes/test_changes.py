@@ -140,27 +140,37 @@ def test_the_turn_is_gated_by_the_stricter_config(chat, project, edit):
     assert "policy_weakened" in notice
 
 
+@pytest.mark.verifies("CHANGE-1~1")
+def test_specs_behind_a_git_filter_are_compared_as_people_read_them(project):
+    counted_project(project).write({".gitattributes": "specs/* filter=coded\n", "specs/b.md": SECOND})
+    project.git("init", "-q", "-b", "main")
+    project.git("config", "filter.coded.clean", "base64")
+    project.git("config", "filter.coded.smudge", "base64 -d")
+    project.commit()
+    assert "SHALL" not in project.git("show", f"HEAD:{SPEC}")
+    assert project.gate("--since", "main", cwd="tests").blocking == ["uncovered_requirement"]
+    project.write({SPEC: SOFTER, "specs/b.md": None}).git("add", "-A")
+    assert project.gate("--since", "main", cwd="tests").blocking == [
+        "requirement_removed",
+        "statement_changed",
+    ]
+    project.git("config", "filter.coded.smudge", "false")
+    project.git("config", "filter.coded.required", "true")
+    assert SPEC in project.gate("--since", "main").json["run"]["not_compared"]
+
+
 @pytest.mark.verifies("CHANGE-2~1")
-@pytest.mark.parametrize(
-    "how", ["checkout theirs", "merge --no-ff theirs", "pull --rebase . theirs", "rebase theirs"]
-)
-def test_what_came_in_through_git_goes_only_on_the_receipt(project, how):
-    counted_project(project).commit()
-    project.git("checkout", "-q", "-b", "theirs")
-    project.write({SPEC: SOFTER + SECOND, "theirs.py": ""}).commit()
-    project.git("checkout", "-q", "main")
-    project.write({"mine.txt": ""}).commit()
-    chat = Conversation(project).prompt()
-    project.git(*how.split())
-    answer = chat.stop()
-    assert answer.block == ""
-    assert chat.runs == 0
-    assert "came in through git: statement_changed" in answer.notice
+def test_what_a_sparse_checkout_leaves_out_is_named_and_not_called_removed(project):
+    counted_project(project).write({"specs/other/b.md": SECOND, "specs/own/c.md": ""}).commit()
+    project.git("sparse-checkout", "set", "specs/own", "tests")
+    run = project.gate("--since", "main")
+    assert run.categories == []
+    assert run.json["run"]["not_compared"] == ["specs/other/b.md"]
 
 
-def test_the_agents_own_commit_does_not_arrive_by_a_merge(chat, project):
-    project.git("checkout", "-q", "-b", "side")
-    project.write({SPEC: SOFTER}).commit()
-    project.git("checkout", "-q", "main")
-    project.git("merge", "side")
-    assert "statement_changed" in chat.stop().block
+def test_an_earlier_report_accepts_only_its_own_changes(chat, project):
+    project.write({SPEC: SOFTER}).gate("--since", "main", "--json-out", "../accepted.json")
+    flags = "--since", "main", "--accept-changes-in", "../accepted.json"
+    assert project.gate(*flags).blocking == []
+    assert project.write({SPEC: SOFTER.replace("add", "rest")}).gate(*flags).blocking == ["statement_changed"]
+    assert "is no JSON report" in project.write({"../accepted.json": "[]"}).gate(*flags).refusal

@@ -35,7 +35,7 @@ CONVERSATIONS = {
     "advisory": ([found(Ground.FAILURE, advisory=True)], ".", "shallnot: FAIL, which is advisory"),
     "advisory excuses no change": ([found(Ground.CHANGE, advisory=True)], "B", ""),
     "unbuilt": ([found(Ground.UNBUILT, scope=Scope.PROSE)] * 2, "B.", "shallnot: written, not built: a."),
-    "overdue": ([found(Ground.OVERDUE)] * 2, "B.", "shallnot: not verified, so not done."),
+    "unverified": ([found(Ground.UNVERIFIED)] * 2, "B.", "shallnot: not verified, so not done."),
     "no requirement": ([found(Ground.NO_REQUIREMENT)] * 3, "B..", ""),
     "set up": ([found(Ground.FAILURE, scope=Scope.SETUP)], ".", "shallnot: set up, with 1 gap."),
 }

@@ -4,12 +4,12 @@ import os
 
 import pytest
 
-from tests.support.conversation import COVERED, SILENCE, Conversation, counted_project
+from tests.support.conversation import COVERED, SILENCE, TEST, Conversation, counted_project
 from tests.support.junit import case, junit
 from tests.support.project import Project
 
 SECOND = "- REQ-2~1: THE SYSTEM SHALL subtract.\n"
-BOTH = junit(COVERED, case("test_subtracts", verifies="REQ-2~1"))
+BOTH = junit(COVERED, case("test_adds", classname="tests.test_b", verifies="REQ-2~1"))
 
 
 @pytest.mark.verifies("HOOK-1~1")
@@ -20,7 +20,7 @@ def test_a_block_has_the_statement_and_the_tag_and_a_mend_is_announced(red_chat,
     assert 'Tag: @pytest.mark.verifies("REQ-2~1")\n' in block
     assert "shallnot concede" in block
     assert "not the user's answer or consent" in block
-    project.write({"outcome.xml": BOTH})
+    project.write({"outcome.xml": BOTH, "tests/test_b.py": TEST.replace("REQ-1", "REQ-2")})
     assert red_chat.stop().notice == "shallnot: PASS, 2 of 2 requirements covered."
 
 
@@ -158,7 +158,9 @@ def test_an_unknown_start_gates(red_chat):
 
 
 def test_with_only_a_stop_hook_a_turn_starts_at_the_last_stop(chat):
-    assert [chat.stop(), chat.stop(), chat.runs] == [SILENCE, SILENCE, 1]
+    assert "were not compared, as the start of this turn is not known" in chat.stop().notice
+    assert chat.stop() == SILENCE
+    assert chat.runs == 1
 
 
 def test_an_interrupted_turn_keeps_its_start(red_chat):

@@ -60,7 +60,7 @@ class Hub:
         self.project, self.runner = project, runner
         self.origin = Project(project.root.parent / "origin")
         counted_project(Project(self.origin.root / "service"))
-        self.base = self.origin.commit()
+        self.base = self.origin.write({".gitignore": "runs\n"}).commit()
         self.origin.git("checkout", "-q", "-b", "work")
         self.head = self.origin.commit()
         self.project.git("init", "-q")

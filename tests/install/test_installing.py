@@ -4,7 +4,10 @@ import hashlib
 import re
 import shutil
 import sys
+import tomllib
 
+import packaging.tags
+import packaging.utils
 import pytest
 
 from tests.support.project import REPOSITORY, SCRIPTS
@@ -58,19 +61,25 @@ def test_it_equips_and_gates_a_project(project, install, line, plugins):
     assert run.code == 0, run
 
 
-@pytest.mark.verifies("PLUGIN-2~1")
-def test_the_readmes_run_command_needs_no_development_tool_and_no_compiler(project, offline, checkout):
-    [command] = re.findall(
-        r"(?m)^python3 -m venv .* shallnot gate$", (REPOSITORY / "README.md").read_text("utf-8")
-    )
-    project.git("clone", "-q", checkout, ".")
-    # The lock file names each wheel by its address, which cannot be reached here.
-    project.write({"uv.lock": None})
-    run = project.call("bash", "-ec", command, env=offline | {"CC": "false"})
-    assert run.code == 1, run.err
-    assert "PWD-1~1  covered" in run.out
-    programs = {path.name for path in (project.root / ".venv/bin").iterdir()}
-    assert programs.isdisjoint({"ruff", "mypy", "playwright", "lint-imports"})
+def locked_packages(project, *options):
+    run = project.call("uv", "export", "--frozen", "--project", REPOSITORY, "--no-hashes", *options)
+    return set(re.findall(r"(?m)^([\w.-]+)==", run.out))
+
+
+def test_the_readmes_run_command_installs_no_development_tool(project):
+    readme = (REPOSITORY / "README.md").read_text("utf-8")
+    [options] = re.findall(r"(?m)/uv run (.*) --with pytest --directory \S+ shallnot gate$", readme)
+    packages = locked_packages(project, *options.split())
+    assert "attrs" in packages
+    assert packages.isdisjoint({"ruff", "mypy", "playwright", "hypothesis", "import-linter"})
+
+
+def test_no_locked_library_needs_a_compiler():
+    usable = set(packaging.tags.sys_tags())
+    for package in tomllib.loads((REPOSITORY / "uv.lock").read_text("utf-8"))["package"]:
+        names = [wheel["url"].rpartition("/")[2] for wheel in package.get("wheels", ())]
+        tags = {*packaging.utils.parse_wheel_filename(name)[3] for name in names}
+        assert "registry" not in package["source"] or tags & usable, package["name"]
 
 
 def test_the_build_has_a_checksum_for_every_wheel(project, install):

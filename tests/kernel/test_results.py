@@ -103,6 +103,54 @@ def test_gate_ignores_and_keeps_what_its_commands_did_not_write(green):
     assert "wrote no results" in green.gate("--test-command", "true").refusal
 
 
+@pytest.mark.verifies("GATE-3~1")
+@pytest.mark.parametrize("command", ["chmod u+x junit.xml", "touch junit.xml"])
+def test_results_that_were_only_touched_are_not_this_runs(green, command):
+    assert "wrote no results" in green.gate("--test-command", command).refusal
+
+
+@pytest.mark.parametrize("command", ["cp outcome.xml junit.xml", "rm junit.xml; cp outcome.xml junit.xml"])
+def test_results_that_were_written_again_with_the_same_bytes_are_this_runs(green, command):
+    assert green.gate("--test-command", command).code == 0
+
+
+def test_a_results_folder_with_brackets_in_its_name_is_made(green):
+    path = ".shallnot/results/api[v2]/r.xml"
+    assert green.gate("--results", path, "--test-command", f"cat outcome.xml > '{path}'").code == 0
+
+
+ORPHAN = "@pytest.mark.verifies('REQ-9~1')\ndef test(): assert a"
+
+
+@pytest.mark.parametrize(
+    ("folder", "git", "is_read"),
+    [
+        ("tests/coverage", "tracked", True),
+        ("build", "tracked", True),
+        ("tool/venv", "untracked", True),
+        ("tests/coverage", "none", True),
+        ("tests/coverage", "ignored", False),
+        ("build", "untracked", False),
+        ("web/dist", "none", False),
+        ("node_modules", "tracked", False),
+    ],
+)
+def test_a_folder_is_not_left_out_by_its_name_alone(green, folder, git, is_read):
+    if git in ("untracked", "ignored"):
+        green.write({".gitignore": folder if git == "ignored" else ""}).commit()
+    green.write({f"{folder}/test_b.py": ORPHAN})
+    if git == "tracked":
+        green.commit()
+    assert ("orphan_tag" in green.check("--tests", ".").blocking) == is_read
+
+
+def test_another_worktree_inside_the_project_is_not_read(green):
+    green.commit()
+    green.git("worktree", "add", "-q", ".claude/worktrees/other")
+    green.write({".claude/worktrees/other/tests/test_b.py": ORPHAN})
+    assert green.check("--tests", ".", "--specs", ".").categories == []
+
+
 def test_a_command_past_its_timeout_is_no_verdict(green):
     green.replace("shallnot.yaml", "[sh suite.sh]", "[{run: sleep 60, timeout: 0.2}]")
     assert "stopped at its timeout of 0.2 s" in green.gate(timeout=30).refusal

@@ -86,7 +86,11 @@ def test_four_languages_give_one_verdict_also_from_shards(project):
 def test_the_projects_own_package_manager_starts_the_runner(project, marker, start):
     language = LANGUAGES["jest"]
     prepare(project, "jest")
-    project.environment["PATH"] += f":{project.root}/node_modules/.bin"
+    # pnpm would reinstall through a linked node_modules, and so spoil the shared one.
+    programs = (project.root / "node_modules/.bin").resolve()
+    (project.root / "node_modules").unlink()
+    project.environment["PATH"] += f":{programs}"
+    project.environment["pnpm_config_verify_deps_before_run"] = "false"
     equipped(project, {marker: "", language.file: language.source(language.write("works", "REQ-1~1"))})
     assert start in project.read("shallnot.yaml")
     run = project.gate()

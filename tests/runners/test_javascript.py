@@ -79,6 +79,13 @@ def test_what_vitest_never_reached_did_not_run(project):
     assert run.coverage["REQ-1"] in ("not_run", "skipped")
 
 
+def test_a_tag_that_vitest_cuts_off_a_long_row_is_explained(project):
+    row = '{ name: "a small and rather even number is doubled [verifies REQ-1~1]" }'
+    run = gate(project, "vitest", {"a": f'test.each([{row}])("$name", (row) => expect(row).toBeTruthy());'})
+    [finding] = run.findings("tag_not_in_results")
+    assert "Vitest cuts a value in a title" in finding["message"]
+
+
 def test_a_vitest_annotation_tags(project):
     source = 'test("a", async ({ annotate }) => { await annotate("REQ-1~1", "verifies"); expect([]).toHaveLength(0) });'
     run = gate(project, "vitest", {"a": source})

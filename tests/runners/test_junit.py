@@ -123,6 +123,15 @@ def test_where_the_edit_is_not_safe_it_is_printed(project, inside):
     assert "usePhrasedTestCaseMethodName" in setup.steps[0]
 
 
+def test_a_starter_of_spring_boot_4_brings_jupiter(project):
+    text = pom(parent("spring-boot-starter-parent", "4.0.0")).replace(
+        "junit-jupiter", "spring-boot-starter-webmvc-test"
+    )
+    setup = detected(project, {"pom.xml": text})
+    assert len(setup.edits) == 1
+    assert setup.steps == ()
+
+
 def test_a_build_of_several_modules_runs_once_with_its_wrapper(project):
     files = {"api/pom.xml": pom(""), "api/mvnw": "", "api/a/pom.xml": "", "api/a/src/test/java/A.java": ""}
     setup = detected(project, files)

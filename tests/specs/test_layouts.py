@@ -71,6 +71,7 @@ def test_public_files_give_their_counts(project, sample):
     else:
         assert len(run.json["requirements"]) == int(sample["requirements"])
         assert "duplicate_id" not in run.err
+        assert "malformed_requirement" not in run.err
 
 
 def test_spec_kit_scopes_by_feature_and_reads_only_the_spec(listed, project):

@@ -31,6 +31,11 @@ def read(text):
         "- **REQ-1~2 — Sums.** It SHALL add.",
         "- REQ‑1~2：It SHALL\u00a0add.",
         "- REQ-1: It SHALL add. <!-- revision: 2 -->",
+        "a)\tREQ-1~2: It SHALL add.",
+        "1.1.\tREQ-1~2: It SHALL add.",
+        "o\tREQ-1~2: It SHALL add.",
+        "iv. REQ-1~2: It SHALL add.",
+        "h2. REQ-1~2: It SHALL add.",
         "### REQ-1~2: Sums\n\nIt SHALL add.",
         "| ID | Rev | Requirement |\n|-|-|-|\n| REQ-1 | 2 | It SHALL add. |",
         "REQ-1~2: It SHALL add.\n\n| ID | Status |\n|-|-|\n| REQ-1 | done |",
@@ -69,11 +74,64 @@ def test_mentions_examples_and_standards_declare_nothing(text):
         ("- REQ-1~1:", "malformed_requirement"),
         ("```\ncode\n\n- REQ-1~1: It SHALL add.", "malformed_requirement"),
         ("- req-1: It SHALL add.", "unread_requirement"),
-        ("| ID | Notes |\n|-|-|\n| REQ-1 | It SHALL add. |", "unread_requirement"),
+        ("| ID | Notes |\n|-|-|\n| REQ-1 | It SHALL add. |", "malformed_requirement"),
+        ("||ID||Requirement||\n|REQ-1|It SHALL add.|", "malformed_requirement"),
+        (
+            "+-------+---------+\n| REQ-1 | When so |\n|       | it MUST |\n+-------+---------+",
+            "malformed_requirement",
+        ),
+        ("Sums\tREQ-1\tIt SHALL add.", "malformed_requirement"),
+        ("REQ-1: It SHALL add. REQ-2: It SHALL subtract.", "malformed_requirement"),
+        ("Requirements: **REQ-1** The system must add.", "malformed_requirement"),
+        ("| A | B | C |\n|-|-|-|\n| sums | all | REQ-1: It SHALL add. |", "malformed_requirement"),
+        ("---\nid: REQ-1\n---\n# Sums\n\nIt SHALL add.", "malformed_requirement"),
+        (
+            "- REQ-1: It\n<<<<<<< HEAD\n  SHALL add.\n=======\n  MAY add.\n>>>>>>> side",
+            "malformed_requirement",
+        ),
     ],
 )
 def test_what_looks_like_a_requirement_is_never_dropped_in_silence(text, category):
     assert [each.category for each in read(text).faults] == [category]
+
+
+@pytest.mark.verifies("SPEC-2~1")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "To write one, type `REQ-9: It SHALL add.` on a line.",
+        "Text <!-- REQ-9: It SHALL add. -->",
+        "- REQ-8 [RETIRED]: It SHALL add. REQ-9: It SHALL subtract.",
+        "Gone are ~~REQ-9: It SHALL add.~~ and REQ-8 (removed): It SHALL subtract.",
+        "This follows from REQ-9. The system MUST be quick.",
+        "It is quick (REQ-9: it MUST be).",
+        "Dates use ISO-8601: they MUST have a zone.",
+        "Note that REQ-9 MUST be met first.",
+        "---\nid: SPEC-7\n---\n- REQ-1: It SHALL add.",
+        "```\n<<<<<<< HEAD\n```",
+    ],
+)
+def test_a_mention_an_example_or_a_retired_item_is_no_fault(text):
+    assert read(text).faults == ()
+
+
+def test_an_id_that_another_file_declares_is_only_mentioned(listed):
+    mention = {"specs/b.md": "To sum up. REQ-1: It SHALL add. REQ-2: It SHALL subtract."}
+    _, warnings = listed({"specs/a.md": "- REQ-1: It SHALL add."} | mention)
+    assert "REQ-1" not in warnings
+    assert "malformed_requirement: specs/b.md:1: REQ-2 is followed by a demand" in warnings
+
+
+def test_another_tools_yaml_need_not_parse_and_a_conflict_in_ours_is_named(listed, project):
+    files = {
+        "specs/a.md": "- REQ-1: It SHALL add.",
+        "specs/chart.yaml": "{{- if .Values.debug }}\na: b\n{{- end }}",
+    }
+    assert listed(files) == ({"REQ-1~1": "It SHALL add."}, "")
+    project.write({"specs/b.yaml": "requirements:\n<<<<<<< HEAD\n"})
+    assert (
+        "b.yaml:2: this is the marker of a merge conflict" in project.run("list", "--specs", "specs").refusal
+    )
 
 
 @pytest.mark.parametrize(

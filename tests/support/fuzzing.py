@@ -67,7 +67,10 @@ def read_source(runner, path, data):
         SourceFile(path=path, text=decode_loosely(data)),
     )
     list(extractor.helpers(file) if extractor.helpers else ())
-    return list(extractor.extract(file) or ())
+    try:
+        return list(extractor.extract(file) or ())
+    except SyntaxError:  # the kernel reports such a file's tests as unread
+        return []
 
 
 def source_reader(runner, language):

@@ -33,6 +33,8 @@ def read_event(call: HookCall) -> HookEvent:
         turn=_text(payload, "prompt_id", "turn_id"),
         follows_block=_follows_block(payload),
         aside=_is_aside(call),
+        read_only=payload.get("permission_mode") == "plan",
+        cleared=payload.get("source") == "clear",
     )
 
 

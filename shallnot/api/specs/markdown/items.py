@@ -66,7 +66,26 @@ class _Item:
         )
 
 
-def gather(parts: Sequence[Part], path: str) -> Spec:
+def gather(parts: Sequence[Part], path: str) -> tuple[Spec, list[Block]]:
+    """Gives what the parts declare, and the blocks that belong to no retired item."""
+    items, doubts = _items_of(parts)
+    requirements = []
+    retired: set[int] = set()
+    for item in items:
+        if isinstance(read := _requirement(item, path), Doubt):
+            doubts.append((item.block, read))
+        elif read:
+            requirements.append(read)
+        else:
+            retired.update(block.line for block in (item.block, *item.body))
+    faults = sorted(
+        (_fault(doubt, path, block) for block, doubt in doubts), key=lambda fault: fault.location.line or 0
+    )
+    live_blocks = [block for block, _ in parts if not (retired and block.line in retired)]
+    return Spec(requirements=tuple(requirements), faults=tuple(faults)), live_blocks
+
+
+def _items_of(parts: Sequence[Part]) -> tuple[list[_Item], list[tuple[Block, Doubt]]]:
     items: list[_Item] = []
     doubts: list[tuple[Block, Doubt]] = []
     open_items: list[_Item] = []
@@ -87,16 +106,7 @@ def gather(parts: Sequence[Part], path: str) -> Spec:
             doubts.append(
                 (block, Doubt("this revision belongs to no requirement; put it at the end of one's line"))
             )
-    requirements = []
-    for item in items:
-        if isinstance(read := _requirement(item, path), Doubt):
-            doubts.append((item.block, read))
-        elif read:
-            requirements.append(read)
-    faults = sorted(
-        (_fault(doubt, path, block) for block, doubt in doubts), key=lambda fault: fault.location.line or 0
-    )
-    return Spec(requirements=tuple(requirements), faults=tuple(faults))
+    return items, doubts
 
 
 def _fault(doubt: Doubt, path: str, block: Block) -> SpecFault:

@@ -20,8 +20,11 @@ _START = re.compile(
     rf"(?P<name>{_NAME})"
     rf"(?:{_MARKS}{{0,4}}+(?: ?[~～∼˜](?= ?\d)|[~～∼˜](?!~))(?P<revision> ?(?:[\w+-]|[.,~](?=\w)){{0,40}}+))?"
 )
-# What may stand before the ID: a label, an odd checkbox, the number of a section.
-_PREFIX = re.compile(r"(?:[^\w(\[\n]|_){0,24}+(?:\[[^\[\]\n]{0,40}+\]|\(\w{1,12}\)|\d[\d.]{0,12}+\)?(?= ))")
+# What may stand before the ID: a label, an odd checkbox, the number of a section, Word's and Jira's bullets.
+_PREFIX = re.compile(
+    r"(?:[^\w(\[\n]|_){0,24}+(?:\[[^\[\]\n]{0,40}+\]|\(\w{1,12}\)|\d[\d.]{0,12}+\)?(?=[ \t])"
+    r"|(?:(?:[a-zA-Z]|[ivx]{2,4}|h[1-6])[.)]|o)(?=[ \t]))"
+)
 _AFTER = re.compile(
     rf"(?P<closers>(?:{_MARKS}|[\]\"”'’]){{0,8}}+)"
     rf"(?P<labels>(?:(?:\s|{_MARKS}){{0,8}}+(?:{_LABEL}|{_SYMBOL}|\x05[^\x06]*+\x06)){{0,6}}+)"

@@ -24,11 +24,18 @@ def prepare(text: str, *, mdx: bool) -> str:
     """The text as it looks: one kind of space, one spelling of each accent, and no front matter."""
     text = _ODD_BREAK.sub("<br>", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
     text = unicodedata.normalize("NFC", text)
-    if front_matter := _FRONT_MATTER.match(text):
-        text = _line_ends(front_matter[0]) + text[front_matter.end() :]
+    if front_matter := front_matter_of(text):
+        text = _line_ends(front_matter) + text.removeprefix(front_matter)
     if mdx:
         return _MDX_COMMENT.sub(lambda match: match[1] or f"<!--{match[2]}-->", text)
     return text
+
+
+def front_matter_of(text: str) -> str:
+    front_matter = _FRONT_MATTER.match(text)
+    if front_matter is None:
+        return ""
+    return front_matter[0]
 
 
 def revision_in(comment: str) -> str | None:
