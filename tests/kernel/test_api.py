@@ -24,7 +24,7 @@ NAMES = {
     "shallnot.api.runners": """
         TEST_FOLDERS WORK_FOLDER Chain CommandLine Dialect Link Repair Role Syntax SyntaxNode Waivers
         code_in descendants fold has_dynamic_tag is_statement least_alive line_of may_be_helper outermost
-        own_files parse_with_repairs path_from raises_failure results_file roots_holding sounds_asserting
+        own_files operands_of parse_with_repairs path_from raises_failure results_file roots_holding sounds_asserting
         sounds_checking source_of split_command supports_tests survey survey_function table_tests
         tagged_strings tags_in text_value unread_tests weigh
     """,

@@ -107,6 +107,11 @@ CASES = {
         "",
         ["skipped_bound_test"],
     ),
+    "an assertion that fails in a thread": (
+        "import threading\n@v\ndef test():\n def run(): assert not yes\n t = threading.Thread(target=run); t.start(); t.join()",
+        "",
+        ["failed_requirement"],
+    ),
     "a rerun that passes": ("@v\ndef test(): assert not first_try()", RERUN, ["flaky_test"]),
     "a rerun that fails": ("@v\ndef test(): assert not yes", RERUN, ["failed_requirement"]),
     "a rerun that skips": (

@@ -12,6 +12,7 @@ from shallnot.api.runners import (
     SyntaxNode,
     descendants,
     is_statement,
+    operands_of,
     sounds_asserting,
     sounds_checking,
     source_of,
@@ -95,7 +96,7 @@ class Assertions:
             return None
         if _FAILS.fullmatch(last) and is_statement(node) and (last != "panic" or self._panic_fails):
             return Role.ASSERTION
-        operands = list(map(source_of, chain.arguments))
+        operands = operands_of(chain)
         if len(operands) == 2 and (last == "Run" or names == ["synctest", "Test"]):
             # A subtest's own statements tell, if they are here or have a name.
             if chain.arguments[1].type in ("func_literal", "identifier"):

@@ -10,6 +10,7 @@ from shallnot.api.runners import (
     Role,
     SyntaxNode,
     is_statement,
+    operands_of,
     sounds_asserting,
     sounds_checking,
     source_of,
@@ -31,7 +32,7 @@ _OF_CONTEXT = frozenset({"is", "not", "true", "false", "truthy", "falsy", "same"
 
 def _role(node: SyntaxNode, chain: Chain) -> Role | None:
     if _asserts(node, chain):
-        return weigh(chain.names, list(map(source_of, chain.arguments)))
+        return weigh(chain.names, operands_of(chain))
     if chain.ends_in_call and sounds_checking(chain.names[-1]) and is_statement(node):
         return Role.CHECK
     return None

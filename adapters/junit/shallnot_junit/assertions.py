@@ -11,9 +11,9 @@ from shallnot.api.runners import (
     SyntaxNode,
     descendants,
     is_statement,
+    operands_of,
     sounds_asserting,
     sounds_checking,
-    source_of,
     supports_tests,
     survey_function,
     weigh,
@@ -36,7 +36,7 @@ def _role(node: SyntaxNode, chain: Chain) -> Role | None:
         return None
     stubs = "when" in names and names[-1].startswith("then")
     if any(map(sounds_asserting, names)) or (not stubs and any(map(_OTHER_ASSERTIONS.fullmatch, names))):
-        return weigh(names, list(map(source_of, chain.arguments)))
+        return weigh(names, operands_of(chain))
     if sounds_checking(names[-1]) and is_statement(node):
         return Role.CHECK
     return None

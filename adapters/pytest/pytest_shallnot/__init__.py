@@ -2,6 +2,7 @@
 
 # `shallnot init` copies what follows into a conftest.py. So it needs nothing but pytest, takes no name
 # that a project might use, suits an older Python and pytest, and does no harm when it is loaded twice.
+import threading
 import typing
 
 import pytest
@@ -13,6 +14,19 @@ class ShallnotMarkers:
     def __init__(self) -> None:
         self.calls: dict[str, str] = {}
         self.with_passed_subtest: set[str] = set()
+        self.with_failed_thread: set[str] = set()
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> typing.Any:
+        def note(error: threading.ExceptHookArgs) -> None:
+            if error.exc_type is AssertionError:
+                self.with_failed_thread.add(item.nodeid)
+            earlier(error)
+
+        earlier, threading.excepthook = threading.excepthook, note
+        yield
+        if threading.excepthook is note:
+            threading.excepthook = earlier
 
     def pytest_runtest_logreport(self, report: typing.Any) -> None:
         if report.passed and hasattr(report, "context"):
@@ -31,6 +45,8 @@ class ShallnotMarkers:
         elif report.when == "teardown":
             # A failed attempt, an unexpected pass and `--setup-only` all look clean.
             call = self.calls.pop(item.nodeid, "not-run")
+            if call == "passed" and item.nodeid in self.with_failed_thread:
+                call = "thread-failed"
             names = [name for name, _ in report.user_properties]
             if "verifies" in names or "[verifies" in item.name:
                 report.user_properties.append(("shallnot.call", call))

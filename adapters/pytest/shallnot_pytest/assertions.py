@@ -15,6 +15,7 @@ from shallnot.api.runners import (
     survey,
     weigh,
 )
+from shallnot_pytest.constants import with_constants_filled_in
 from shallnot_pytest.marks import called_name, last_name
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -23,6 +24,7 @@ _OTHER_ASSERTIONS = re.compile(
     r"fail|fail(?:If|Unless)\w*|warns|deprecated_call|raise_for_status|rethrow|RaisesGroup"
 )
 _CATCHES_FAILURE = frozenset({"AssertionError", "BaseException", "Exception"})
+_TAKES_ERRORS = re.compile(r"(?i)suppress|rais|catch|ignor|expect|error|exception|subtest|^test$")
 _BUILDER = re.compile(r"_*(?:create|make|build|new|setup)_")
 _PLAIN = (ast.Constant, ast.Name, ast.BinOp, ast.UnaryOp, ast.List, ast.Tuple, ast.Compare)
 _LEAVES = (ast.expr_context, ast.operator, ast.cmpop, ast.Constant)
@@ -31,7 +33,7 @@ _LEAVES = (ast.expr_context, ast.operator, ast.cmpop, ast.Constant)
 def body_of(function: Function) -> Body | None:
     """None if the function can fail. Its decorators and the end of its fixtures may assert for it."""
     statements = [statement for statement in function.body if not _is_filler(statement)]
-    body = _surveyed(function, statements)
+    body = _surveyed(function, with_constants_filled_in(function, statements))
     if body is None:
         return None
     wrappers = list(map(called_name, function.decorator_list))
@@ -144,9 +146,25 @@ def _role(node: ast.AST) -> Role | None:
             return Role.ASSERTION
         case ast.Raise(error) if error and raises_failure(called_name(error)):
             return Role.ASSERTION
-        case ast.Raise(ast.expr()) | ast.Return() | ast.If(ast.Constant(True), [ast.Return()]):
+        case ast.stmt() if _always_leaves(node):
             return Role.EXIT
     return None
+
+
+def _always_leaves(statement: ast.stmt) -> bool:
+    """Whether nothing runs after this statement."""
+    match statement:
+        case ast.Raise(ast.expr()) | ast.Return():
+            return True
+        case ast.If(ast.Constant(True), [*_, ast.Return()]) | ast.Try([*_, ast.Return()], []):
+            return True
+        case ast.With(items, [*_, last]) | ast.AsyncWith(items, [*_, last]) if not isinstance(
+            last, ast.Raise
+        ):
+            # A context that takes an error goes on behind the block.
+            may_go_on = any(_TAKES_ERRORS.search(called_name(item.context_expr)) for item in items)
+            return not may_go_on and _always_leaves(last)
+    return False
 
 
 def _weigh_call(name: str, arguments: Sequence[ast.expr]) -> Role:

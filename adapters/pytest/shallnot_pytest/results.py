@@ -64,6 +64,8 @@ def _by_last_attempt(case: Case, attempts: Sequence[Case]) -> Case:
             return evolve(case, flaky=case.flaky or was_rerun)
         case "xpassed":
             return evolve(case, expected_to_fail=True)
+        case "thread-failed":
+            return evolve(case, outcome=Outcome.FAILED, message="an assertion failed in another thread")
         case "failed":
             return evolve(case, outcome=Outcome.FAILED, message="it failed, and its rerun never ended")
     return evolve(case, outcome=Outcome.NOT_RUN, message="pytest never ran its body to the end")

@@ -20,7 +20,7 @@ lazy from shallnot.api.runners.detection import (
     results_file,
     roots_holding,
 )
-lazy from shallnot.api.runners.dialects import Chain, Dialect, Link
+lazy from shallnot.api.runners.dialects import Chain, Dialect, Link, operands_of
 lazy from shallnot.api.runners.recovery import Repair, parse_with_repairs, survey_function, unread_tests
 lazy from shallnot.api.runners.strings import tagged_strings, text_value
 lazy from shallnot.api.runners.surveying import Role, Syntax, survey
@@ -55,6 +55,7 @@ __all__ = [
     "least_alive",
     "line_of",
     "may_be_helper",
+    "operands_of",
     "outermost",
     "own_files",
     "parse_with_repairs",

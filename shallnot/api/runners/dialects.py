@@ -17,6 +17,10 @@ from shallnot.model.sources import Flaw, Mark
 
 _ALWAYS_RETURNS = re.compile(rb"if[\s(]*true[\s){]*return\b")
 _THROWN = re.compile(r"(?s)throw\s*(?:new\s)?\s*([\w.]*).*")
+_SETS_A_LITERAL = re.compile(
+    rb"""(?:\b(?:const|let|va[lr]|boolean|int|String) |(?<![\w,] )\b(?=\w+ :=))(\w+) :?= """
+    rb"""(true|false|\d+|"[^"\\$\n]*"|'[^'\\\n]*') *(?:;|\n(?!\s*[.+*/?&|-]))"""
+)
 _LONGEST_CHAIN = 30
 #: For a constant condition, how far behind it the branch stands that never runs.
 _DEAD_BRANCH = {b"false": 1, b"true": 2}
@@ -44,6 +48,26 @@ class Chain(NamedTuple):
     arguments: list[SyntaxNode]
     #: Whether its last step is a call.
     ends_in_call: bool
+
+
+def operands_of(chain: Chain) -> list[str]:
+    """The source of each argument. A variable that only holds a literal for it is given as that literal."""
+    return [_literal_behind(argument) or source_of(argument) for argument in chain.arguments]
+
+
+def _literal_behind(argument: SyntaxNode) -> str | None:
+    name = argument.text
+    if not name.isalnum() or name[:1].isdigit():
+        return None
+    block = argument.parent
+    while block and not block.type.endswith("block"):
+        block = block.parent
+    if block is None:
+        return None
+    literals = [match[2] for match in _SETS_A_LITERAL.finditer(block.text) if match[1] == name]
+    if literals and len(re.findall(rb"\b%b\b" % name, block.text)) == 2:
+        return str(literals[0], "utf-8", "replace")
+    return None
 
 
 @frozen(kw_only=True)
@@ -105,12 +129,29 @@ class Dialect:
         if kind.startswith("return_") or (kind.startswith("if_") and _ALWAYS_RETURNS.match(node.text)):
             if node.parent.type in self.block_types:
                 return Role.EXIT
+        elif self._always_returns(node):
+            return Role.EXIT
         elif kind.startswith("throw_"):
             if _fails_on_purpose(node):
                 return Role.ASSERTION
         elif chain := self.chain(node):
             return self.role(node, chain)
         return None
+
+    def _always_returns(self, node: SyntaxNode) -> bool:
+        """For a block that stands among statements, or a `try` that catches nothing."""
+        if node.type.startswith("try_") and not any(
+            child.type.startswith("catch_") for child in node.children
+        ):
+            blocks = [child for child in node.children if child.type in self.block_types]
+        elif node.type in ("block", "statement_block") and node.parent.type in self.block_types:
+            blocks = [node]
+        else:
+            return False
+        statements = [*code_in(block) for block in blocks[:1]]
+        while statements and statements[-1].type in self.block_types:
+            statements = code_in(statements[-1])
+        return bool(statements) and statements[-1].type.startswith("return_")
 
     def _callee(self, node: SyntaxNode) -> str | None:
         if node.type == "identifier":
