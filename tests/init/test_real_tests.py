@@ -236,7 +236,9 @@ def test_a_file_that_cannot_load_is_found_by_doctor_and_is_never_adopted(project
     run = project.write(BROKEN[runner]).run("doctor")
     assert run.code == 1
     assert "cannot load" in run.out
-    assert "keeps other tests from running" in project.run("adopt").refusal
+    run = project.run("adopt")
+    assert run.code == 2
+    assert "keeps other tests from running" in run.err
     assert not (project.root / "shallnot-debt.yaml").exists()
 
 
