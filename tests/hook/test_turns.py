@@ -87,7 +87,7 @@ def test_prose_runs_no_test_unless_it_lies_among_the_tests(red_chat, project):
 
 
 def test_an_edit_deep_in_a_large_file_is_work(red_chat, project):
-    project.write({"data.bin": b"a" * 2**21}).commit()
+    project.write({"data.bin": b"a" * 2**21})
     red_chat.prompt()
     project.write({"data.bin": b"a" * (2**21 - 1) + b"b"})
     assert red_chat.stop().block

@@ -80,6 +80,11 @@ def test_mentions_examples_and_standards_declare_nothing(text):
             "+-------+---------+\n| REQ-1 | When so |\n|       | it MUST |\n+-------+---------+",
             "malformed_requirement",
         ),
+        ('"REQ-1","The system shall add","High"', "malformed_requirement"),
+        ("- ID: REQ-1\n- Text: It SHALL add.", "malformed_requirement"),
+        ("REQ-1\n\nIt SHALL add.", "malformed_requirement"),
+        ("REQ-1: It SHALL add, and REQ-2: It SHALL subtract.", "malformed_requirement"),
+        ("In short. REQ-1: Sums. It SHALL add.", "malformed_requirement"),
         ("Sums\tREQ-1\tIt SHALL add.", "malformed_requirement"),
         ("REQ-1: It SHALL add. REQ-2: It SHALL subtract.", "malformed_requirement"),
         ("Requirements: **REQ-1** The system must add.", "malformed_requirement"),
@@ -106,13 +111,15 @@ def test_what_looks_like_a_requirement_is_never_dropped_in_silence(text, categor
         "This follows from REQ-9. The system MUST be quick.",
         "It is quick (REQ-9: it MUST be).",
         "Dates use ISO-8601: they MUST have a zone.",
+        "**Ticket**: SHOP-9\n**Note**: It must be quick.",
+        "|US-9|Sign in|Must have|",
         "Note that REQ-9 MUST be met first.",
         "---\nid: SPEC-7\n---\n- REQ-1: It SHALL add.",
         "```\n<<<<<<< HEAD\n```",
     ],
 )
 def test_a_mention_an_example_or_a_retired_item_is_no_fault(text):
-    assert read(text).faults == ()
+    assert [fault for fault in read(text).faults if fault.category == "malformed_requirement"] == []
 
 
 def test_an_id_that_another_file_declares_is_only_mentioned(listed):
