@@ -8,6 +8,7 @@ from attrs import evolve
 
 from shallnot import __version__
 from shallnot.model.base import MAX_NESTING, Location, NoVerdictError, too_deep
+from shallnot.model.features import Feature, Task
 from shallnot.model.findings import CHANGES, Category, Change, CitedTest, DebtEntry, Finding, Severity
 from shallnot.model.harnesses import Harness, HookAnswer, HookCall, HookEvent, Moment
 from shallnot.model.inventory import Inventory, Sources
@@ -38,7 +39,17 @@ from shallnot.model.sources import (
     Tag,
     TestId,
 )
-from shallnot.model.specs import Claim, Requirement, Spec, SpecFault, SpecFile, SpecReader, Status
+from shallnot.model.specs import (
+    Background,
+    Claim,
+    Requirement,
+    Spec,
+    SpecFault,
+    SpecFile,
+    SpecReader,
+    Status,
+    Superseded,
+)
 from shallnot.plugins.hookspecs import hookimpl
 lazy from shallnot.api.harnesses import HookFile, JsonText, command_entry, flat_answer, read_event
 lazy from shallnot.api.loading import late
@@ -80,6 +91,7 @@ __all__ = [
     "HOLE",
     "MAX_MESSAGE",
     "MAX_NESTING",
+    "Background",
     "Block",
     "BlockKind",
     "Body",
@@ -97,6 +109,7 @@ __all__ = [
     "Doubt",
     "Edit",
     "Extractor",
+    "Feature",
     "Finding",
     "Flaw",
     "Harness",
@@ -141,8 +154,10 @@ __all__ = [
     "Suite",
     "SuiteError",
     "Summary",
+    "Superseded",
     "Syntax",
     "Tag",
+    "Task",
     "TestId",
     "View",
     "Waivers",

@@ -8,19 +8,22 @@ from attrs import evolve
 from shallnot.commands.console import encode, write_lines
 from shallnot.commands.options import Parser, add_settings_flags, configure
 from shallnot.files.state import StateFolder
+from shallnot.files.text import decode
 from shallnot.files.tree import DiskTree, os_errors
 from shallnot.files.writing import write_atomically
 from shallnot.gate.history import History
 from shallnot.gate.pipeline import run_gate
 from shallnot.gate.plan import Plan, existing_results, whole_suite
 from shallnot.gate.workspace import Workspace, open_workspace
+from shallnot.judge.plans import debt_without_tasks
 from shallnot.model.base import NoVerdictError
 from shallnot.model.evidence import Evidence
 from shallnot.model.findings import Category, DebtEntry, Finding
+from shallnot.model.inventory import Inventory
 from shallnot.model.settings import CONFIG_NAME
 from shallnot.model.text import plural, shorten
 from shallnot.plugins.registry import Registry
-from shallnot.reading.debt import format_debt
+from shallnot.reading.debt import updated_debt
 
 _MOST_SHOWN = 10
 
@@ -48,9 +51,9 @@ def main(arguments: Sequence[str], directory: str) -> int:
     debt = before - report.paid
     if flags.grow or not workspace.tree.is_file(path):
         debt.update(*finding.debt_entries for finding in blocking)
-    if debt != before:
-        with os_errors(path, "written"):
-            write_atomically(workspace.tree.on_disk(path), encode(format_debt(debt)))
+        debt.update(debt_without_tasks(report.inventory))
+    if debt != set(report.inventory.debt_as_written):
+        _write_debt(workspace.tree, report.inventory, debt)
     if flags.grow:
         # The user accepts again what came back after the hook had seen it paid.
         project = DiskTree(workspace.tree.on_disk(posixpath.dirname(path)))
@@ -64,6 +67,16 @@ def _plan(workspace: Workspace) -> Plan:
     if workspace.settings.test_commands:
         return [whole_suite(workspace)]
     return [existing_results(workspace)]
+
+
+def _write_debt(tree: DiskTree, inventory: Inventory, debt: set[DebtEntry]) -> None:
+    path = inventory.debt_file
+    text = ""
+    if tree.is_file(path):
+        text = decode(tree.read(path), path)
+    written = dict(zip(inventory.debt_as_written, inventory.debt, strict=True))
+    with os_errors(path, "written"):
+        write_atomically(tree.on_disk(path), encode(updated_debt(text, written, debt)))
 
 
 def _refuse_broken_run(evidence: Evidence, blocking: Sequence[Finding]) -> None:

@@ -26,7 +26,11 @@ def judging_parser(command: str, description: str) -> Parser:
         "--since", metavar="REF", help="also find what was weakened since this branch left REF"
     )
     parser.add_argument(
-        "--accept-changes", action="store_true", help="for a reviewer: lower those findings to info"
+        "--accept-changes",
+        action="extend",
+        nargs="*",
+        metavar="WHAT",
+        help="for a reviewer: lower those findings to info, or only those of these IDs, categories or files",
     )
     parser.add_argument(
         "--accept-changes-in",

@@ -8,6 +8,7 @@ from shallnot.files.git import Git
 from shallnot.files.git_tree import open_commit
 from shallnot.files.tree import DiskTree, os_errors
 from shallnot.gate.comparing import read_commit_baseline, settings_if_sound, vanished_paths
+from shallnot.gate.edits import edits_of, paths_changed_since
 from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Comparison
@@ -18,7 +19,9 @@ def configure_since(workspace: Workspace, flags: argparse.Namespace) -> tuple[Wo
     """Gives the workspace its settings (the earlier ones, if the config is gone) and a comparison."""
     tree = workspace.tree
     path = config_path(flags, tree)
-    with open_commit(Git(tree.root).merge_base(flags.since), tree) as base:
+    git = Git(tree.root)
+    commit = git.merge_base(flags.since)
+    with open_commit(commit, tree) as base:
         earlier = settings_if_sound(workspace, base, config_path(flags, base))
         config_gone = earlier is not None and not (path and tree.is_file(path))
         if path and not config_gone:
@@ -26,16 +29,25 @@ def configure_since(workspace: Workspace, flags: argparse.Namespace) -> tuple[Wo
         else:
             present = earlier or workspace.settings
         baseline = read_commit_baseline(workspace, base, apply_flags(earlier or present, flags))
+    workspace = workspace.with_settings(apply_flags(present, flags))
     comparison = Comparison(
         baseline=baseline,
         name=flags.since,
         had_config=earlier is not None,
         config_gone=config_gone,
         vanished=vanished_paths(baseline.settings, tree),
-        accepted=flags.accept_changes,
+        edits=edits_of(workspace, paths_changed_since(git, commit)),
+        edits_start_features=True,
+        accepted=_accepted(flags.accept_changes),
         accepted_before=_changes_in(flags.accept_changes_in, tree),
     )
-    return workspace.with_settings(apply_flags(present, flags)), comparison
+    return workspace, comparison
+
+
+def _accepted(names: list[str] | None) -> tuple[str, ...]:
+    if names is None:
+        return ()
+    return tuple(names) or ("*",)
 
 
 def _changes_in(report: str | None, tree: DiskTree) -> frozenset[tuple[str, Change]]:

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from shallnot.doctor.remarks import Remark, fault, first_few, guarded, note, ok, serious_if
-from shallnot.judge.citations import Citations
+from shallnot.judge.citations import tag_texts_of
 from shallnot.model.results import Outcome, Results
-from shallnot.model.settings import DEFAULT_ID_PATTERN
 from shallnot.model.text import plural
 from shallnot.reading.results import ResultsFiles
 
@@ -33,8 +32,7 @@ def _check_file(files: ResultsFiles, path: str, *, named: bool) -> Iterator[Rema
 def _summary(results: Results) -> Remark:
     if not results.cases:
         return note(f"{results.path}: holds no test case; check that the command finds the tests")
-    citations = Citations((), DEFAULT_ID_PATTERN)
-    tagged = sum(bool(citations.of_case(case)) for case in results.cases)
+    tagged = sum(bool(tag_texts_of(case)) for case in results.cases)
     counts = Counter(case.outcome for case in results.cases)
     outcomes = [f"{counts[outcome]} {outcome.replace('_', ' ')}" for outcome in Outcome if counts[outcome]]
     return ok(

@@ -87,11 +87,15 @@ class Executor:
         exits = []
         cut_short: set[str] = set()
         with Shell(self._output) as shell:
-            for command in commands:
+            for package in step.packages:
+                command = package.command
                 code = self._run(shell, command)
                 before, states = states, self._states(patterns)
                 files = sorted(written_between(before, states))
-                exits.append(Exit(command=f"`{command.run}`", code=code, files=tuple(files)))
+                is_empty = package.runner is not None and code == package.runner.no_tests_code
+                exits.append(
+                    Exit(command=f"`{command.run}`", code=code, files=tuple(files), found_no_test=is_empty)
+                )
                 if self._stops_early(command):
                     cut_short.update(files)
 

@@ -11,6 +11,7 @@ MOST_BLOCKS = 3
 
 def decide(progress: Progress, found: Examination, excuse: str | None = None) -> tuple[HookAnswer, Progress]:
     """With an `excuse`, such as the agent's concession, the turn ends whatever was found."""
+    progress = evolve(progress, edited_features=progress.edited_features | found.edited_features)
     objections = _still_to_say(progress, found)
     if objections and not excuse and progress.turn.blocks < MOST_BLOCKS:
         return HookAnswer(block=messages.block(objections)), _after_block(progress, found, objections)
@@ -29,7 +30,8 @@ def _still_to_say(progress: Progress, found: Examination) -> list[Objection]:
     # What an earlier turn gave up on blocks only once a turn, and comes after what is new.
     if any(failure.key not in said or failure.key not in progress.given_up for failure in failures):
         objections += sorted(failures, key=lambda failure: failure.key in progress.given_up)
-    objections += [other for other in found.on(Ground.UNBUILT, Ground.UNVERIFIED) if other.key not in said]
+    said_once = found.on(Ground.UNBUILT, Ground.UNSTARTED, Ground.UNVERIFIED)
+    objections += [objection for objection in said_once if objection.key not in said]
     if not progress.asked_for_requirement:
         objections += found.on(Ground.NO_REQUIREMENT)
     return objections
@@ -51,6 +53,8 @@ def _after_end(progress: Progress, found: Examination, left_open: str | None) ->
     elif found.scope is not Scope.NOTHING:
         progress = evolve(progress, uncompared_baseline=None)
     given_up = frozenset(failure.key for failure in found.on(Ground.FAILURE))
+    asked = {objection.key for objection in found.on(Ground.UNSTARTED)} & progress.turn.said
+    progress = evolve(progress, asked_about=progress.asked_about | asked)
     if not found.pass_summary:
         # Only a pass shows that the failures before it are gone.
         given_up |= progress.given_up

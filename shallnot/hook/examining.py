@@ -4,33 +4,34 @@ from collections.abc import Collection, Sequence
 
 from attrs import evolve
 
+from shallnot.gate.edits import edits_of
 from shallnot.gate.pipeline import judge_without_tests
 from shallnot.gate.workspace import Workspace
-from shallnot.hook import objections
+from shallnot.hook import objections, plans
 from shallnot.hook.baselines import earlier_state
 from shallnot.hook.checkout import Checkout
 from shallnot.hook.gating import gate_turn
 from shallnot.hook.incoming import Incoming
 from shallnot.hook.prose import needs_tests
-from shallnot.hook.records import Examination, Scope, Turn
+from shallnot.hook.records import Examination, Progress, Scope
 from shallnot.hook.snapshot import changed_paths, is_document
 from shallnot.hook.warnings import with_warnings
+from shallnot.judge.plans import edits_code
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Baseline
-from shallnot.model.findings import CHANGES, Category, Change
-from shallnot.model.inventory import Inventory
+from shallnot.model.findings import CHANGES, Change, Severity
 from shallnot.model.report import Report
-from shallnot.model.specs import Requirement, Status
+from shallnot.model.specs import Requirement
 from shallnot.model.tags import references_of
 
 
-def examine(checkout: Checkout, turn: Turn) -> Examination:
-    start = turn.start
+def examine(checkout: Checkout, progress: Progress) -> Examination:
+    start = progress.turn.start
     edited: Collection[str] = checkout.snapshot.files
     if start:
         edited = changed_paths(start.snapshot, checkout.snapshot, checkout.tree)
     try:
-        return _examine(checkout, turn, edited)
+        return _examine(checkout, progress, edited)
     except NoVerdictError as error:
         if not edited:
             return Examination(scope=Scope.NOTHING)
@@ -39,40 +40,54 @@ def examine(checkout: Checkout, turn: Turn) -> Examination:
         return Examination(scope=Scope.WORK, objections=(failure,), advisory=advisory, unreadable=True)
 
 
-def _examine(checkout: Checkout, turn: Turn, edited: Collection[str]) -> Examination:
-    workspace = checkout.workspace
+def _examine(checkout: Checkout, progress: Progress, edited: Collection[str]) -> Examination:
+    workspace, turn = checkout.workspace, progress.turn
     inventory = workspace.inventory
     earlier = earlier_state(checkout, turn, edited)
     comparison = earlier.comparison
+    if comparison and turn.start:
+        comparison = evolve(comparison, edits=edits_of(workspace, edited))
     baseline = comparison.baseline if comparison else Baseline(settings=workspace.settings)
     incoming = Incoming(checkout, earlier.git)
-    fresh = [item for item in _newly_demanded(baseline, inventory) if item.location.file in edited]
+    fresh = plans.newly_due(baseline, inventory, edited)
     specs = {*inventory.spec_files, *baseline.spec_files}
     roots = (*inventory.test_roots, *baseline.settings.tests)
 
     is_no_project = checkout.config_gone and incoming.brought_policy(Change(before="", after=""))
     if not edited or is_no_project:
         found, report = Examination(scope=Scope.NOTHING), judge_without_tests(workspace, comparison)
-    elif turn.start is None or needs_tests(checkout, edited, specs, roots):
+    elif (
+        turn.start is None
+        or plans.is_claimed(fresh, baseline, inventory)
+        or needs_tests(checkout, edited, specs, roots)
+    ):
         others = [path for path in edited if path not in specs]
         code = [path for path in others if not is_document(path)] or others
-        found, report = gate_turn(checkout, comparison, incoming, code, {item.id for item in fresh})
+        found, report = gate_turn(checkout, comparison, incoming, code, [item.id for item in fresh])
     else:
         report = judge_without_tests(workspace, comparison)
         found = _examine_prose(workspace, report, fresh, specs_edited=not specs.isdisjoint(edited))
 
-    found = _with_changes(evolve(found, notes=earlier.notes), report, incoming, baseline)
+    found = evolve(found, notes=earlier.notes, planned=report.summary.planned)
+    found = _with_changes(found, report, incoming, baseline)
     if comparison is None:
         return found
+    if comparison.edits:
+        found = evolve(found, edited_features=plans.edited_folders(inventory.features, edited))
+        if found.scope is Scope.WORK and edits_code(comparison, inventory):
+            found = _with_unstarted(found, report, checkout, progress, edited)
     return with_warnings(found, report, baseline, checkout.history.known_warnings())
 
 
-def _newly_demanded(baseline: Baseline, inventory: Inventory) -> list[Requirement]:
-    def demanded(side: Baseline | Inventory) -> list[Requirement]:
-        return [item for item in side.requirements if item.status is Status.ACTIVE and item.id in side.focus]
-
-    known = {requirement.ref for requirement in demanded(baseline)}
-    return [requirement for requirement in demanded(inventory) if requirement.ref not in known]
+def _with_unstarted(
+    found: Examination, report: Report, checkout: Checkout, progress: Progress, edited: Collection[str]
+) -> Examination:
+    unstarted = list(plans.unstarted_here(report.inventory, edited, progress, checkout.git))
+    if not unstarted:
+        return found
+    brief = objections.Brief(report, checkout.workspace.plugins)
+    questions = [brief.unstarted(feature, planned) for feature, planned in unstarted]
+    return evolve(found, objections=(*found.objections, *questions))
 
 
 def _examine_prose(
@@ -85,7 +100,12 @@ def _examine_prose(
         found += [brief.unbuilt(item) for item in fresh if (item.id, item.revision) not in cited]
     if specs_edited:
         found += brief.failures()
-    return Examination(scope=Scope.PROSE, objections=tuple(found), advisory=workspace.settings.advisory)
+    return Examination(
+        scope=Scope.PROSE,
+        objections=tuple(found),
+        untested=tuple(requirement.ref for requirement in plans.untested(report.inventory)),
+        advisory=workspace.settings.advisory,
+    )
 
 
 def _with_changes(found: Examination, report: Report, incoming: Incoming, earlier: Baseline) -> Examination:
@@ -101,5 +121,5 @@ def _with_changes(found: Examination, report: Report, incoming: Incoming, earlie
         found,
         objections=(*found.objections, *map(objections.change, blocking)),
         receipt=tuple(receipt),
-        weakened=any(change.category is not Category.REVISION_BUMPED for change in own),
+        weakened=any(change.category.severity is Severity.ERROR for change in own),
     )

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import IO
 
 from attrs import evolve, frozen
@@ -50,7 +50,7 @@ def gate_turn(
     comparison: Comparison | None,
     incoming: Incoming,
     edited: Collection[str],
-    fresh_ids: Collection[str],
+    fresh_ids: Sequence[str],
 ) -> tuple[Examination, Report]:
     """`edited` are the files that results must be newer than. Findings on `fresh_ids` are told first."""
     workspace = checkout.workspace
@@ -72,7 +72,7 @@ def gate_turn(
             if not objections.failing_findings(report):
                 return evolve(found, pass_summary=_pass_summary(report), unsettled=unsettled), report
             brief = objections.Brief(report, terms.workspace.plugins, tail_of(output), inventory.debt)
-            return evolve(found, objections=tuple(brief.failures(first=fresh_ids))), report
+            return evolve(found, objections=tuple(brief.failures(fresh_ids))), report
     return evolve(found, objections=(objection,)), judge_without_tests(workspace, comparison)
 
 
@@ -175,8 +175,7 @@ def _seen_paid(run: GateRun, debt: Collection[DebtEntry]) -> list[DebtEntry]:
 
 def _pass_summary(report: Report) -> str:
     summary = report.summary
-    testable = summary.in_focus - summary.coverage[Coverage.NON_TESTABLE]
-    text = f"{summary.coverage[Coverage.COVERED]} of {plural(testable, 'requirement')} covered"
+    text = f"{summary.coverage[Coverage.COVERED]} of {plural(summary.due, 'requirement')} covered"
     if summary.debt_left:
         text += f", with {plural(summary.debt_left, 'finding')} of known debt"
     return text

@@ -23,7 +23,13 @@ _HEADINGS = {
     ),
     Ground.UNBUILT: (
         "These requirements are new or revised. Build and test them or, if the user asked only for the spec, "
-        "tell the user that they are written and not built."
+        "tell the user that they are written and not built. A line `Planned: REASON` in a requirement says "
+        "that it is for later."
+    ),
+    Ground.UNSTARTED: (
+        "This turn changed code, and these features have no ticked task and no tagged test. If the code "
+        "builds one of them, test and tag what it built, and tick those tasks. If it does not, tell the user "
+        "that the feature is not built, and end your turn."
     ),
 }
 _CONCEDE = (
@@ -76,8 +82,9 @@ def notice(found: Examination, left_open: str | None, left_before: str | None, *
         statements.append(standing)
     if was_blocked:
         statements += [f"{objection.subject}." for objection in found.on(Ground.NO_REQUIREMENT)]
-    if unbuilt := found.on(Ground.UNBUILT):
-        statements.append(f"written, not built: {_subjects(unbuilt)}.")
+    statements += _not_built(found, is_not_done=standing is not None)
+    if found.planned and (statements or found.receipt or found.edited_features or found.scope is Scope.WORK):
+        statements.append(f"{plural(found.planned, 'requirement')} planned and not built.")
     if found.receipt:
         statements.append(_list_under(f"{plural(len(found.receipt), 'change')} to review:", found.receipt))
     if found.warnings:
@@ -85,6 +92,16 @@ def notice(found: Examination, left_open: str | None, left_before: str | None, *
     if found.scope is not Scope.SETUP:
         statements += map(printable, found.notes)
     return "\n".join(f"shallnot: {statement}" for statement in statements)
+
+
+def _not_built(found: Examination, *, is_not_done: bool) -> Iterator[str]:
+    unbuilt = [objection.subject for objection in found.on(Ground.UNBUILT)]
+    if not is_not_done:
+        unbuilt += found.untested
+    if unbuilt:
+        yield f"written, not built: {printable(listed(dict.fromkeys(unbuilt)))}."
+    if unstarted := found.on(Ground.UNSTARTED):
+        yield f"code changed, and nothing shows that this is built: {_subjects(unstarted)}."
 
 
 def _standing(

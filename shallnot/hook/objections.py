@@ -1,12 +1,13 @@
 """Findings as the agent gets them: each with all that it takes to fix it."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from shallnot.hook.messages import NO_VERDICT_KEY
 from shallnot.hook.records import Ground, Objection
 from shallnot.judge.changes import change_key
 from shallnot.model.base import NoVerdictError
+from shallnot.model.features import Feature
 from shallnot.model.findings import CHANGES, Category, DebtEntry, Finding
 from shallnot.model.report import Report
 from shallnot.model.results import FAILING, Case
@@ -20,6 +21,9 @@ _NEED_A_TAG = (Category.UNCOVERED_REQUIREMENT, Category.NOT_RUN_REQUIREMENT, Cat
 _HAVE_A_FAILURE = (Category.FAILED_REQUIREMENT, Category.FAILING_BOUND_TEST)
 # Changes have objections of their own. Only `adopt` drops a paid entry, and that is the user's to run.
 _NOT_FAILURES = CHANGES | {Category.DEBT_PAID}
+_FOR_LATER = (
+    "If a later slice builds it: cite it in its open task in {}, or mark it `<!-- planned: REASON -->`."
+)
 
 NO_REQUIREMENT = Objection(
     ground=Ground.NO_REQUIREMENT,
@@ -48,6 +52,7 @@ class Brief:
         self._output = output
         inventory = report.inventory
         self._requirements = {requirement.id: requirement for requirement in inventory.requirements}
+        self._features = {feature.folder: feature for feature in inventory.features}
         self._rows = {row.requirement.id: row for row in report.rows}
         runners = [runner for runner in plugins.runners if runner.extractor.exact]
         in_use = {sources.extractor.name for sources in inventory.sources}
@@ -55,13 +60,21 @@ class Brief:
             runners = [runner for runner in runners if runner.extractor.name in in_use]
         self._tag_forms = list(dict.fromkeys(runner.tag_form for runner in runners or plugins.runners))
 
-    def failures(self, first: Collection[str] = ()) -> list[Objection]:
-        """What blocks in the report. The findings about the IDs in `first`, or about no ID, lead."""
+    def failures(self, fresh_ids: Sequence[str] = ()) -> list[Objection]:
+        """What blocks in the report. The findings about no ID lead, and then those on `fresh_ids` in turn."""
+        ranks = {identifier: rank for rank, identifier in enumerate(("", *fresh_ids))}
         findings = failing_findings(self._report)
-        findings.sort(
-            key=lambda finding: bool(finding.requirement_id) and finding.requirement_id not in first
+        findings.sort(key=lambda finding: ranks.get(finding.requirement_id, len(ranks)))
+        return [self._failure(finding, is_fresh=finding.requirement_id in ranks) for finding in findings]
+
+    def unstarted(self, feature: Feature, planned: Sequence[Requirement]) -> Objection:
+        lines = [
+            f"{feature.name} in {feature.folder} has {listed(item.ref for item in planned)}",
+            self._tag(planned[0]),
+        ]
+        return Objection(
+            ground=Ground.UNSTARTED, key=feature.folder, subject=feature.name, text=_joined(lines)
         )
-        return list(map(self._failure, findings))
 
     def unbuilt(self, requirement: Requirement) -> Objection:
         lines = [
@@ -72,7 +85,7 @@ class Brief:
         key = f"unbuilt {requirement.ref}"
         return Objection(ground=Ground.UNBUILT, key=key, subject=requirement.ref, text=_joined(lines))
 
-    def _failure(self, finding: Finding) -> Objection:
+    def _failure(self, finding: Finding, *, is_fresh: bool) -> Objection:
         test = finding.test
         if requirement := self._requirements.get(finding.requirement_id):
             about = requirement.ref
@@ -81,6 +94,10 @@ class Brief:
         else:
             about = str(finding.location)
         lines = [f"{finding.category} at {finding.location}: {finding.message}", *self._details(finding)]
+        if requirement and is_fresh and finding.category is Category.UNCOVERED_REQUIREMENT:
+            feature = self._features.get(requirement.feature)
+            if feature and not feature.is_finished:
+                lines.append(_FOR_LATER.format(feature.tasks_file))
         return Objection(
             ground=Ground.FAILURE,
             key=f"{finding.category} {finding.requirement_id or finding.location.file} {test and test.name}",
@@ -94,7 +111,7 @@ class Brief:
             if finding.category in _NEED_A_TAG:
                 yield self._tag(requirement)
         if finding.debt_entries and self._debt.issuperset(finding.debt_entries):
-            yield "This had been mended, so its entry in the debt file no longer excuses it."
+            yield "This had been mended or was only planned, so its debt entry no longer excuses it."
         if finding.category is Category.INCOMPLETE_RUN:
             yield from _quoted("The end of its output:", self._output)
         if finding.category in _HAVE_A_FAILURE:

@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 
 from shallnot.files.git import GitError
 from shallnot.files.text import decode_loosely
+from shallnot.gate.edits import is_hidden
 from shallnot.hook.checkout import Checkout
+from shallnot.hook.plans import edited_folders, plan_files
 from shallnot.hook.snapshot import is_document
 from shallnot.model.settings import CONFIG_NAME
 from shallnot.reading.sources import is_source
@@ -23,10 +25,12 @@ _ADDRESS = re.compile(r"\w+://\S+")
 
 
 def needs_tests(
-    checkout: Checkout, paths: Collection[str], specs: Collection[str], roots: Iterable[str]
+    checkout: Checkout, edited: Collection[str], specs: Collection[str], roots: Iterable[str]
 ) -> bool:
     """Whether an edit of these files can change what the tests do."""
     tree = checkout.workspace.tree
+    plans = plan_files(checkout.workspace, edited)
+    paths = [path for path in edited if path not in plans]
     others = [path for path in paths if path not in specs]
     if not all(map(is_document, others)):
         return True
@@ -39,6 +43,13 @@ def needs_tests(
         *path.split("/")[:-1] for path in others if not _ABOUT_ITS_FOLDER.match(posixpath.basename(path))
     }
     folders.discard("..")
+    # A feature's files have common names, so only its folder's name shows that code reads them.
+    features = checkout.workspace.inventory.features
+    folders.update(
+        map(posixpath.basename, edited_folders(features, [path for path in plans if not is_document(path)]))
+    )
+    if not (names or folders):
+        return False
     mention = _mention_of(names, folders)
     lines = _lines_of_code(checkout, names | folders)
     return any(mention.search(_ADDRESS.sub("", line)) for line in lines if not _NOT_CODE.match(line))
@@ -66,7 +77,6 @@ def _lines_of_code(checkout: Checkout, words: Collection[str]) -> Iterator[str]:
     except GitError:
         pass
     for path in candidates:
-        is_hidden = re.search(r"(?:^|/)\.[^./]", path)
-        if is_source(path) and not is_hidden and path != CONFIG_NAME and workspace.tree.is_file(path):
+        if is_source(path) and not is_hidden(path) and path != CONFIG_NAME and workspace.tree.is_file(path):
             text = decode_loosely(workspace.tree.read(path))
             yield from (line for line in text.split("\n") if any(word in line for word in words))

@@ -28,6 +28,8 @@ class Ground(Enum):
     FAILURE = auto()
     #: A requirement was written, and has no test.
     UNBUILT = auto()
+    #: Code changed while a feature that was planned here shows no sign of work.
+    UNSTARTED = auto()
     #: The tests ran past the deadline, or files kept changing under them.
     UNVERIFIED = auto()
     NO_REQUIREMENT = auto()
@@ -55,6 +57,12 @@ class Examination:
     advisory: bool = False
     #: What the tests showed, if they ran and nothing in their verdict blocks.
     pass_summary: str | None = None
+    #: How many requirements are planned and not built.
+    planned: int = 0
+    #: In a turn that ran no test, the references that are due and that no test cites.
+    untested: tuple[str, ...] = ()
+    #: The folders of the features whose files the turn edited.
+    edited_features: frozenset[str] = frozenset()
     #: A line for the user on each change.
     receipt: tuple[str, ...] = ()
     weakened: bool = False
@@ -128,6 +136,10 @@ class Progress:
     #: What was open when the last turn that ran tests ended.
     left_open: str | None = None
     asked_for_requirement: bool = False
+    #: The folders of the features whose files this conversation edited.
+    edited_features: frozenset[str] = frozenset()
+    #: The folders of the unstarted features that it was asked about.
+    asked_about: frozenset[str] = frozenset()
     #: The baseline of a turn that ended unreadable. Later turns are compared with it, until that succeeds.
     uncompared_baseline: str | None = None
 

@@ -2,7 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Container, Mapping, Sequence
+import posixpath
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
 from attrs import frozen
 
@@ -11,6 +12,7 @@ from shallnot.files.state import name_for
 from shallnot.files.tree import DiskTree, Stamp, content_digest
 from shallnot.hook.listing import Listing, list_files
 from shallnot.model.base import NoVerdictError
+from shallnot.model.features import TASKS_NAME
 from shallnot.model.settings import CONFIG_NAME, DEBT_NAME, DEFAULT_EXCLUDES, Settings
 from shallnot.reading.sources import is_source
 
@@ -72,6 +74,7 @@ def _inputs(tree: DiskTree, settings: Settings, listing: Listing) -> list[str]:
     inputs = {CONFIG_NAME, DEBT_NAME}
     for pattern in (*settings.specs, *settings.focus):
         inputs.update(files_of(tree, pattern))
+    inputs.update(_task_lists_above(tree, inputs))
     folders = []
     for root in (*expand(tree, pattern) for pattern in settings.tests):
         if tree.is_dir(root):
@@ -84,6 +87,17 @@ def _inputs(tree: DiskTree, settings: Settings, listing: Listing) -> list[str]:
         if path.startswith(prefixes) and path not in inputs and is_source(path):
             inputs.add(path)
     return sorted(inputs)
+
+
+def _task_lists_above(tree: DiskTree, paths: Iterable[str]) -> list[str]:
+    """A feature's task list is read even if `specs` names only its spec."""
+    folders = {"."}
+    for folder in map(posixpath.dirname, paths):
+        while folder not in folders:
+            folders.add(folder)
+            folder = posixpath.dirname(folder)
+    task_lists = {posixpath.normpath(posixpath.join(folder, TASKS_NAME)) for folder in folders}
+    return list(filter(tree.is_file, task_lists))
 
 
 class _Hidden(Container[str]):

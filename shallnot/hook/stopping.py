@@ -62,7 +62,7 @@ def _stop_in(session: Session, root: str, caller: str) -> HookAnswer:
         concession = take_concession(root)
         found = _examine(session, checkout, before, conceded=concession is not None)
         if found.unsettled:
-            found = _examine_again(checkout, before.turn)
+            found = _examine_again(checkout, before)
             checkout = checkout.later
         answer, after = decide(before, found, _excuse(session, found, concession))
         if found.scope in (Scope.WORK, Scope.SETUP):
@@ -105,18 +105,18 @@ def _examine(session: Session, checkout: Checkout, progress: Progress, *, conced
     began_outside = session.conversation.began_outside
     # Should the hook be killed while the tests run, the turn's start must stand.
     session.save_progress(checkout.root, evolve(progress, turn=evolve(turn, is_open=True)))
-    found = evolve(examine(checkout, turn), baseline_name=checkout.store_baseline())
+    found = evolve(examine(checkout, progress), baseline_name=checkout.store_baseline())
     if turn.start is None and began_outside and is_within(began_outside, checkout.root):
         return evolve(found, scope=Scope.SETUP)
     return found
 
 
-def _examine_again(first: Checkout, turn: Turn) -> Examination:
+def _examine_again(first: Checkout, progress: Progress) -> Examination:
     """Files changed while the tests ran. A second run tests them, and shows which the tests write."""
     checkout = first.later
     changed = changed_paths(first.snapshot, checkout.snapshot, checkout.tree)
     stamps = {path: checkout.tree.stamp(path) for path in changed}
-    found = evolve(examine(checkout, turn), baseline_name=checkout.store_baseline())
+    found = evolve(examine(checkout, progress), baseline_name=checkout.store_baseline())
     rewritten = {path for path, stamp in stamps.items() if checkout.tree.stamp(path) != stamp}
     checkout.history.remember_test_outputs(rewritten)
     if still_changing := found.unsettled - rewritten:

@@ -21,7 +21,7 @@ class Binding:
     """Every result, sorted by what it cites, and every tag in the source, by whether a result carried it."""
 
     def __init__(self, inventory: Inventory, evidence: Evidence) -> None:
-        self.citations = Citations(inventory.requirements, inventory.settings.id_pattern)
+        self.citations = Citations(inventory)
         self.source_sets = [SourceSet(sources, self.citations) for sources in inventory.sources]
         self._failing_sets = [SourceSet(sources, self.citations) for sources in evidence.failing_sources]
         #: The results that cite each requirement at its present revision, by ID.

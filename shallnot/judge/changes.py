@@ -1,44 +1,83 @@
 """Compares what is promised now with what was promised earlier: the requirements and their tests."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
+from fnmatch import fnmatchcase
 
 from attrs import evolve
 
+from shallnot.judge import exemptions, statements
+from shallnot.judge.citations import successors
 from shallnot.judge.ledger import Ledger
+from shallnot.judge.pairing import Pair, pair
+from shallnot.judge.plans import cited_in_results, edits_code
 from shallnot.judge.policy import check_policy
+from shallnot.judge.sides import Sides
 from shallnot.model.baseline import Baseline, Comparison, baseline_of
+from shallnot.model.evidence import Evidence
 from shallnot.model.findings import Category, Change, Finding, Severity
 from shallnot.model.inventory import Inventory
-from shallnot.model.sources import Mark, SourceTest, TestId
+from shallnot.model.sources import Mark, TestId
 from shallnot.model.specs import Requirement, Status
 from shallnot.model.tags import ids_cited_by
 from shallnot.model.text import listed, plural
 
-type _Pair = tuple[Requirement | None, Requirement | None]
 
-
-def compare(comparison: Comparison, inventory: Inventory, unrun: Collection[TestId] = ()) -> list[Finding]:
+def compare(
+    comparison: Comparison,
+    inventory: Inventory,
+    unrun: Collection[TestId] = (),
+    evidence: Evidence | None = None,
+) -> list[Finding]:
     """The findings about changes, at the severities of the earlier settings.
 
     `unrun` has the tagged tests with no result, where results are known.
     """
     before, after = comparison.baseline, baseline_of(inventory)
-    ledger = Ledger(before.settings)
-    pairs = _compare_requirements(before, after, unrun, ledger)
+    beside_code = edits_code(comparison, inventory)
+    sides = Sides(
+        before=before,
+        after=after,
+        ledger=Ledger(before.settings),
+        unrun=unrun,
+        beside_code=beside_code,
+        cited=None if beside_code else _cited_ids(before, after, evidence),
+        successors=successors(inventory.superseded, {item.id: item for item in after.requirements}),
+    )
+    pairs = _compare_requirements(sides)
+    exemptions.check_postponed(pairs, sides)
+    exemptions.check_left_planned(pairs, sides)
+    statements.check_proposals(sides)
+    statements.check_backgrounds(sides)
     if comparison.had_config:
         unfocused = [
             new for old, new in pairs if old and new and old.id in before.focus and new.id not in after.focus
         ]
-        check_policy(comparison, inventory, unfocused, ledger)
-    findings = ledger.findings
+        check_policy(comparison, inventory, unfocused, sides.ledger)
+    findings = sides.ledger.findings
     for interim in comparison.interim:
-        findings += _taken_back(before, interim, after, unrun, findings)
+        findings += _taken_back(
+            before, evolve(sides, before=interim, ledger=Ledger(before.settings)), findings
+        )
     return [_unless_accepted(finding, comparison) for finding in findings]
 
 
+def _cited_ids(before: Baseline, after: Baseline, evidence: Evidence | None) -> set[str] | None:
+    tests = (*before.tests, *after.tests)
+    cited = {*ids_cited_by(test) for test in tests}
+    if evidence:
+        return cited | {identifier for identifier, _ in cited_in_results(evidence)}
+    if not after.settings.tests or any(test.dynamic for test in tests):
+        return None
+    return cited
+
+
 def _unless_accepted(finding: Finding, comparison: Comparison) -> Finding:
-    if comparison.accepted or (finding.message, finding.change) in comparison.accepted_before:
+    names = finding.requirement_id, finding.category, finding.location.file
+    # A reference names its requirement.
+    globs = [glob.partition("~")[0] for glob in comparison.accepted]
+    is_named = any(name and fnmatchcase(name, glob) for glob in globs for name in names)
+    if is_named or (finding.message, finding.change) in comparison.accepted_before:
         return evolve(
             finding, severity=Severity.INFO, blocking=comparison.baseline.settings.blocks(Severity.INFO)
         )
@@ -50,16 +89,13 @@ def change_key(finding: Finding) -> str:
     return f"{finding.category} {finding.requirement_id} {finding.change and finding.change.after}"
 
 
-def _taken_back(
-    start: Baseline, interim: Baseline, after: Baseline, unrun: Collection[TestId], known: Sequence[Finding]
-) -> list[Finding]:
+def _taken_back(start: Baseline, since_interim: Sides, known: Sequence[Finding]) -> list[Finding]:
     """What was written since the start, and then weakened."""
-    ledger = Ledger(start.settings)
-    _compare_requirements(interim, after, unrun, ledger)
+    _compare_requirements(since_interim)
     old_ids = {requirement.id for requirement in start.requirements}
     known_keys = set(map(change_key, known))
     findings = []
-    for finding in ledger.findings:
+    for finding in since_interim.ledger.findings:
         # Restoring an old requirement is a change since then too, but the one that was asked for.
         counts = finding.requirement_id not in old_ids or finding.category is Category.TEST_REMOVED
         if counts and change_key(finding) not in known_keys:
@@ -67,149 +103,43 @@ def _taken_back(
     return findings
 
 
-def _compare_requirements(
-    before: Baseline, after: Baseline, unrun: Collection[TestId], ledger: Ledger
-) -> list[_Pair]:
-    tests = _Tests(before, after, unrun)
-    pairs = list(_pair(before.requirements, after.requirements))
-    for old, new in pairs:
+def _compare_requirements(sides: Sides) -> list[Pair]:
+    # A change that is planned again gives way to the requirement that it had replaced.
+    proposed = {(item.feature, item.id): item for item in sides.after.proposed}
+    pairs: list[Pair] = []
+    for old, new in pair(sides.before.requirements, sides.after.requirements):
+        if old and (proposal := proposed.get((old.feature, old.id))):
+            pairs.append((old, proposal))
+            continue
         if old and new:
-            _check_text(old, new, tests, ledger)
-            _check_tests(old, new, tests, ledger)
+            statements.check_text(old, new, sides)
+            _check_tests(old, new, sides)
         elif old:
-            change = Change(before=_shown(old), after="")
-            _raise(Category.REQUIREMENT_REMOVED, old, "is gone", "restore it", change, ledger)
+            statements.check_removal(old, sides)
         if new:
-            _check_exemption(old, new, ledger)
+            exemptions.check_non_testable(old, new, sides)
+        pairs.append((old, new))
     return pairs
 
 
-class _Tests:
-    """The tests on both sides that count, by the ID that they cite."""
-
-    def __init__(self, before: Baseline, after: Baseline, unrun: Collection[TestId]) -> None:
-        # A rename or a move is no removal, unless the test then cannot fail or is out of the runner's sight.
-        # Where that happens to a test that kept its name, `hollow_test` and the coverage say so.
-        void = after.hollow.union(unrun)
-        if void:
-            void -= {test.id for test in before.tests} - before.hollow
-        self.before = _by_cited_id(before.tests, before.hollow)
-        self.after = _by_cited_id(after.tests, void)
-        self.scanned_files = before.scanned_files
-
-    def still_cite(self, old: Requirement) -> bool:
-        """Whether a test of a shifted item still cites the position that the item left."""
-        earlier = {test.id for test in self.before[old.id]}
-        return any(test.id in earlier for test in self.after[old.id])
-
-
-def _by_cited_id(tests: Iterable[SourceTest], left_out: Collection[TestId]) -> dict[str, list[SourceTest]]:
-    citing = defaultdict(list)
-    for test in tests:
-        if not left_out or test.id not in left_out:
-            for identifier in ids_cited_by(test):
-                citing[identifier].append(test)
-    return citing
-
-
-def _pair(before: Sequence[Requirement], after: Sequence[Requirement]) -> Iterator[_Pair]:
-    """Each earlier requirement with what became of it, and then the new ones."""
-    earlier = {requirement.id: requirement for requirement in before}
-    unpaired = {requirement.id: requirement for requirement in after}
-    successors = _shifted(earlier, unpaired)
-    for new in after:
-        is_renamed = new.former_id in earlier and new.former_id not in unpaired and new.id not in earlier
-        if is_renamed:
-            successors[new.former_id] = new
-    for new in successors.values():
-        del unpaired[new.id]
-    for old in before:
-        yield old, successors.get(old.id) or unpaired.pop(old.id, None)
-    for new in unpaired.values():
-        yield None, new
-
-
-def _shifted(before: Mapping[str, Requirement], after: Mapping[str, Requirement]) -> dict[str, Requirement]:
-    """Where positions are the IDs: by its earlier ID, each item whose text now stands at another position."""
-    by_text = defaultdict(list)
-    for new in reversed(_displaced(after, before)):
-        by_text[new.location.file, new.text].append(new)
-    successors = {}
-    for old in _displaced(before, after):
-        if same_text := by_text[old.location.file, old.text]:
-            successors[old.id] = same_text.pop()
-    return successors
-
-
-def _displaced(side: Mapping[str, Requirement], other: Mapping[str, Requirement]) -> list[Requirement]:
-    positional = (item for item in side.values() if item.positional)
-    return [item for item in positional if item.id not in other or other[item.id].text != item.text]
-
-
-def _check_text(old: Requirement, new: Requirement, tests: _Tests, ledger: Ledger) -> None:
-    def add(category: Category, state: str, fix: str) -> None:
-        _raise(category, new, state, fix, Change(before=_shown(old), after=_shown(new)), ledger)
-
-    if old.id != new.id and new.positional:
-        earlier = {test.id for test in tests.before[old.id]}
-        if not earlier or len(tests.after[new.id]) < len(earlier) or tests.still_cite(old):
-            fix = f"write {new.ref} in the tags of its tests"
-            add(Category.STATEMENT_CHANGED, f"moved here from {old.ref}", fix)
-    elif new.revision < old.revision:
-        add(Category.STATEMENT_CHANGED, f"went down from revision {old.revision}", "restore it")
-    elif new.revision > old.revision:
-        fix = "check that its tests verify the new text"
-        add(Category.REVISION_BUMPED, f"was revision {old.revision}", fix)
-    elif not _says_the_same(old, new):
-        fix = f"restore it, or make it {new.id}~{new.revision + 1}"
-        add(Category.STATEMENT_CHANGED, "has other text under the same revision", fix)
-
-
-def _says_the_same(old: Requirement, new: Requirement) -> bool:
-    if old.id != new.id:
-        # A rename that the spec itself declares changes the title by its nature.
-        new = evolve(new, title=old.title)
-    return old.text == new.text
-
-
-def _check_exemption(old: Requirement | None, new: Requirement, ledger: Ledger) -> None:
-    if new.status is not Status.NON_TESTABLE or (old and old.status is Status.NON_TESTABLE):
-        return
-    change = Change(before=_shown(old), after=f"{_shown(new)} Non-testable: {new.justification}")
-    _raise(Category.REQUIREMENT_EXEMPTED, new, "is newly non-testable", "test it instead", change, ledger)
-
-
-def _check_tests(old: Requirement, new: Requirement, tests: _Tests, ledger: Ledger) -> None:
-    if new.status is Status.NON_TESTABLE or (old.id != new.id and tests.still_cite(old)):
+def _check_tests(old: Requirement, new: Requirement, sides: Sides) -> None:
+    if new.status is Status.NON_TESTABLE or (old.id != new.id and sides.still_cite(old)):
         return
     # A skip on a condition may hold everywhere, so gaining one counts as much as losing the test.
     for marks in ((Mark.LIVE,), (Mark.LIVE, Mark.CONDITIONAL)):
-        was = [test for test in tests.before[old.id] if test.mark in marks]
-        now = [test for test in tests.after[new.id] if test.mark in marks]
+        was = [test for test in sides.tests_before[old.id] if test.mark in marks]
+        now = [test for test in sides.tests_after[new.id] if test.mark in marks]
         if len(now) < len(was):
             earlier_names = [test.name for test in was]
             present_names = [test.name for test in now]
             lost = Counter(earlier_names) - Counter(present_names)
-            ledger.add(
+            sides.ledger.add(
                 Category.TEST_REMOVED,
                 f"requirement {new.ref} had {plural(len(was), 'live tagged test')} and has {len(now)}",
                 new.location,
                 fix=f"restore what was deleted, untagged or skipped: {listed(lost)}",
                 requirement_id=new.id,
                 change=Change(before=listed(earlier_names), after=listed(present_names)),
-                sure=any(test.file not in tests.scanned_files for test in was),
+                sure=any(test.file not in sides.before.scanned_files for test in was),
             )
             return
-
-
-def _raise(
-    category: Category, requirement: Requirement, state: str, fix: str, change: Change, ledger: Ledger
-) -> None:
-    problem = f"requirement {requirement.ref} {state}"
-    ledger.add(category, problem, requirement.location, fix=fix, requirement_id=requirement.id, change=change)
-
-
-def _shown(requirement: Requirement | None) -> str:
-    if requirement is None:
-        return ""
-    return f"{requirement.ref}: {requirement.text}"

@@ -3,15 +3,16 @@
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from attrs import frozen
 
 from shallnot.model.findings import Category
+from shallnot.model.inventory import Inventory
 from shallnot.model.results import Case
 from shallnot.model.sources import SourceTest
-from shallnot.model.specs import Requirement
+from shallnot.model.specs import Requirement, Superseded
 from shallnot.model.tags import parse_reference, split_tag, tag_texts
 from shallnot.model.text import did_you_mean, shorten
 
@@ -30,23 +31,39 @@ class Citation:
     defect: Category | None = None
 
 
+def tag_texts_of(case: Case) -> list[str]:
+    texts = [value for name, value in case.properties if name == "verifies"]
+    if "[" in case.name:
+        texts += tag_texts(case.name)
+    if "[" in case.classname:
+        texts += tag_texts(case.classname)
+    return texts
+
+
+def successors(superseded: Iterable[Superseded], known: Mapping[str, Requirement]) -> dict[str, str]:
+    """By each superseded ID, the reference of its successor or, if no spec declares that, its name."""
+    names = {}
+    for item in superseded:
+        scope = item.id.rpartition("/")[0]
+        successor = known.get(f"{scope}/{item.successor}") or known.get(item.successor)
+        names[item.id] = successor.ref if successor else item.successor
+    return names
+
+
 class Citations(dict[str, tuple[Citation, ...]]):
     """The citations in each tag's text, resolved when first asked for."""
 
-    def __init__(self, requirements: Sequence[Requirement], id_pattern: str) -> None:
-        self._known = {requirement.id: requirement for requirement in requirements}
-        self._id_pattern = id_pattern
+    def __init__(self, inventory: Inventory) -> None:
+        self._known = {requirement.id: requirement for requirement in inventory.requirements}
+        self._successors = successors(inventory.superseded, self._known)
+        self._id_pattern = inventory.settings.id_pattern
 
     def __missing__(self, text: str) -> tuple[Citation, ...]:
         self[text] = _distinct(map(self._resolve, split_tag(text)))
         return self[text]
 
     def of_case(self, case: Case) -> tuple[Citation, ...]:
-        texts = [value for name, value in case.properties if name == "verifies"]
-        if "[" in case.name:
-            texts += tag_texts(case.name)
-        if "[" in case.classname:
-            texts += tag_texts(case.classname)
+        texts = tag_texts_of(case)
         if not texts:
             return ()
         if len(texts) == 1:
@@ -63,6 +80,9 @@ class Citations(dict[str, tuple[Citation, ...]]):
         if requirement and citation.defect is Category.REVISION_MISMATCH:
             fix = f"check the test against the current statement, then cite {requirement.ref}"
             return f"tag cites {ref}, but the spec has {requirement.ref}", fix
+        if citation.defect is Category.ORPHAN_TAG and (successor := self._successors.get(citation.id)):
+            fix = f"make the test verify {successor} and cite that, or delete the test"
+            return f"tag cites {ref}, which is superseded by {successor}", fix
         if citation.defect is Category.ORPHAN_TAG:
             fix = self._suggestion(citation.id) or "`shallnot list` prints the references"
             return f"tag cites {ref}, which no known spec declares", fix

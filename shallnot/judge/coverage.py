@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from operator import attrgetter
 
+from attrs import evolve
+
 from shallnot.judge.binding import Binding
 from shallnot.judge.ledger import Ledger, cite_result, debt_entry, failure_entries, location_of
+from shallnot.model.features import Feature
 from shallnot.model.findings import Category, DebtEntry
 from shallnot.model.inventory import Inventory
 from shallnot.model.report import BoundTest, Coverage, RequirementRow
@@ -29,6 +32,7 @@ def cover(inventory: Inventory, binding: Binding, ledger: Ledger) -> tuple[Requi
     for tag in binding.without_result:
         case = Case(name=tag.test.name, outcome=Outcome.NOT_RUN, message=tag.test.advice)
         unrun[tag.citation.id].append(BoundTest(case=case, source=tag.test, source_line=tag.line))
+    features = {feature.folder: feature for feature in inventory.features}
     rows = []
     for requirement in inventory.requirements:
         tests = sorted((*binding.tests.get(requirement.id, ()), *unrun.get(requirement.id, ())), key=_ORDER)
@@ -40,7 +44,7 @@ def cover(inventory: Inventory, binding: Binding, ledger: Ledger) -> tuple[Requi
         )
         _check_tests(row, ledger)
         if row.in_focus and row.coverage in _GAPS:
-            _raise_gap(row, ledger)
+            _raise_gap(row, features.get(requirement.feature), ledger)
         rows.append(row)
     return tuple(rows)
 
@@ -55,6 +59,8 @@ def because(case: Case) -> str:
 def _coverage(requirement: Requirement, tests: Sequence[BoundTest]) -> Coverage:
     if requirement.status is Status.NON_TESTABLE:
         return Coverage.NON_TESTABLE
+    if requirement.status is Status.PLANNED:
+        return Coverage.PLANNED
     for test in tests:
         if test.case.outcome is Outcome.PASSED and not test.hollow:
             return Coverage.COVERED
@@ -68,10 +74,13 @@ def _coverage(requirement: Requirement, tests: Sequence[BoundTest]) -> Coverage:
     return Coverage.UNCOVERED
 
 
-def _raise_gap(row: RequirementRow, ledger: Ledger) -> None:
+def _raise_gap(row: RequirementRow, feature: Feature | None, ledger: Ledger) -> None:
     requirement = row.requirement
     category = _GAPS[row.coverage]
-    entries: tuple[DebtEntry, ...] = (debt_entry(category, requirement),)
+    entry = debt_entry(category, requirement)
+    if feature and not feature.tasks and ledger.excuses(evolve(entry, until_tasks=True)):
+        entry = evolve(entry, until_tasks=True)
+    entries: tuple[DebtEntry, ...] = (entry,)
     if row.coverage is Coverage.FAILED:
         failed = [test.case for test in row.tests if test.outcome in FAILING]
         entries = failure_entries(requirement, failed)
@@ -86,6 +95,12 @@ def _raise_gap(row: RequirementRow, ledger: Ledger) -> None:
         state = "has only hollow tests"
     else:
         state = "has no bound test"
+        if feature and feature.is_finished:
+            state += f", though every task of {feature.name} is ticked"
+        elif feature and feature.tasks:
+            state += f", though {feature.name} has started and no open task cites it"
+        elif feature:
+            state += f", though {feature.name} has started"
     problem = f"requirement {requirement.ref} {state}"
     ledger.add(category, problem, requirement.location, requirement_id=requirement.id, debt_entries=entries)
 

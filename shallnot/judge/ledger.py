@@ -1,7 +1,6 @@
 """Turns what the checks notice into findings, under a policy and the known debt."""
 
 from collections.abc import Iterable, Sequence
-lazy import hashlib
 
 from shallnot.model.base import Location
 from shallnot.model.findings import Category, Change, CitedTest, DebtEntry, Finding, Severity
@@ -11,6 +10,7 @@ from shallnot.model.settings import Settings
 from shallnot.model.sources import SourceTest
 from shallnot.model.specs import Requirement
 from shallnot.model.text import printable
+lazy from shallnot.model.debt import digest_of
 
 
 class Ledger:
@@ -27,6 +27,9 @@ class Ledger:
     def findings(self) -> list[Finding]:
         return list(self._findings.values())
 
+    def excuses(self, entry: DebtEntry) -> bool:
+        return entry in self._debt
+
     def add(
         self,
         category: Category,
@@ -40,7 +43,7 @@ class Ledger:
         debt_entries: tuple[DebtEntry, ...] = (),
         sure: bool = True,
     ) -> None:
-        """Raises a finding. One that is not `sure`, as it rests on the scan alone, is never an error."""
+        """Raises a finding. One that is not `sure`, as when it rests on the scan alone, is never an error."""
         self.debt_entries.update(debt_entries)
         severity = self._settings.severity_of(category)
         if severity is Severity.ERROR and not sure:
@@ -67,8 +70,8 @@ def debt_entry(category: Category, requirement: Requirement | None = None, test:
     """The entry that stands for a gap or a bad test, for as long as the requirement stays as it is."""
     if requirement is None:
         return DebtEntry(category=category, test=printable(test))
-    digest = hashlib.sha256(f"{requirement.ref} {requirement.text}".encode(errors="replace")).hexdigest()
-    return DebtEntry(category=category, requirement=requirement.id, digest=digest[:12], test=printable(test))
+    digest = digest_of(requirement)
+    return DebtEntry(category=category, requirement=requirement.id, digest=digest, test=printable(test))
 
 
 def failure_entries(requirement: Requirement | None, cases: Sequence[Case]) -> tuple[DebtEntry, ...]:

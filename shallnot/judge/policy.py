@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from attrs import evolve
+
 from shallnot.judge.ledger import Ledger, cite_source
 from shallnot.model.base import Location
-from shallnot.model.baseline import Comparison
-from shallnot.model.findings import Category, Change
+from shallnot.model.baseline import Baseline, Comparison
+from shallnot.model.findings import Category, Change, DebtEntry
 from shallnot.model.inventory import Inventory
 from shallnot.model.settings import KEYS
 from shallnot.model.sources import SourceTest
@@ -55,7 +57,7 @@ def check_policy(
     if unfocused and "focus" not in weakened_keys:
         problem = f"the focus no longer holds {listed(requirement.ref for requirement in unfocused)}"
         add(problem, Change(before="in focus", after="out of focus"), unfocused[0].location)
-    if new_debt := set(inventory.debt).difference(before.debt):
+    if new_debt := _new_debt(before, inventory):
         names = listed(sorted({entry.requirement or entry.test for entry in new_debt}))
         change = Change(before=plural(len(before.debt), "item"), after=plural(len(inventory.debt), "item"))
         add(f"the debt grew by {names}", change, Location(file=inventory.debt_file))
@@ -69,6 +71,20 @@ def check_policy(
             test=cite_source(test),
             change=Change(before="", after=f"no-assertion {test.waiver}"),
         )
+
+
+def _new_debt(before: Baseline, after: Inventory) -> list[DebtEntry]:
+    """An entry that only followed its requirement to another ID is not new."""
+
+    def gap_of(entry: DebtEntry) -> DebtEntry:
+        return evolve(entry, requirement="")
+
+    grown = Counter(map(gap_of, set(after.debt))) - Counter(map(gap_of, set(before.debt)))
+    known = {*before.debt, *before.debt_as_written}
+    pairs = zip(after.debt, after.debt_as_written, strict=True)
+    return [
+        entry for entry, written in pairs if gap_of(entry) in grown and known.isdisjoint((entry, written))
+    ]
 
 
 def _newly_waived(before: Iterable[SourceTest], after: Iterable[SourceTest]) -> Iterator[SourceTest]:

@@ -41,7 +41,7 @@ def check_failures(inventory: Inventory, evidence: Evidence, binding: Binding, l
             )
 
 
-def check_completeness(evidence: Evidence, binding: Binding, ledger: Ledger) -> None:
+def check_completeness(inventory: Inventory, evidence: Evidence, binding: Binding, ledger: Ledger) -> None:
     def add(file: str, problem: str, fix: str = "") -> None:
         ledger.add(Category.INCOMPLETE_RUN, problem, Location(file=file), fix=fix)
 
@@ -56,7 +56,7 @@ def check_completeness(evidence: Evidence, binding: Binding, ledger: Ledger) -> 
             add(results.path, problem, "run it again")
     missing = next((tag.test for tag in binding.without_result if tag.exact), None)
     for ending in evidence.exits:
-        if ending.code == 0:
+        if ending.code == 0 or (ending.found_no_test and _is_nothing_due(inventory)):
             continue
         ended = f"{ending.command} exited with code {ending.code}"
         file = next(iter(ending.files), evidence.results[0].path)
@@ -81,6 +81,10 @@ def untagged_findings(settings: Settings, binding: Binding) -> Iterator[Finding]
                 location=location,
                 test=CitedTest(name=case.name, classname=case.classname, results_file=path),
             )
+
+
+def _is_nothing_due(inventory: Inventory) -> bool:
+    return all(requirement.status is not Status.ACTIVE for requirement in inventory.requirements)
 
 
 def _requirements_bound_by(cited: tuple[Citation, ...]) -> list[Requirement]:

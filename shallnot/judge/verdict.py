@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 from attrs import evolve
 
-from shallnot.judge import run, tags
+from shallnot.judge import plans, run, tags
 from shallnot.judge.binding import Binding
 from shallnot.judge.coverage import cover
 from shallnot.judge.ledger import Ledger
@@ -30,10 +31,15 @@ def judge(
 
     The tests are held to `demands`, if that is given: the same tree as `inventory`, under stricter settings.
     """
-    demands = demands or inventory
+    if demands is None or demands is inventory:
+        inventory = demands = plans.settled(inventory, evidence, comparison)
+    else:
+        inventory = plans.settled(inventory, evidence, comparison)
+        demands = plans.settled(demands, evidence, comparison)
     settings = demands.settings
-    ledger = Ledger(settings, demands.debt)
+    ledger = Ledger(settings, plans.debt_in_force(demands, comparison))
     check_specs(demands, ledger)
+    planned = plans.check_planned(demands, ledger)
     rows: tuple[RequirementRow, ...] = ()
     paid: frozenset[DebtEntry] = frozenset()
     if evidence is None:
@@ -47,25 +53,23 @@ def judge(
         findings += run.untagged_findings(settings, binding)
     enforced = _is_enforced(findings, settings)
     if comparison:
-        changes = compare(comparison, inventory, binding.unrun_tests())
+        changes = compare(comparison, inventory, binding.unrun_tests(), evidence)
         # By the earlier config, so that a change cannot excuse itself.
         enforced |= _is_enforced(changes, comparison.baseline.settings)
         findings += changes
 
     def hidden() -> Iterator[Finding]:
-        yield from (finding for finding in findings if finding.known_debt)
+        yield from filter(_is_folded, findings)
         if _folds_untagged(settings):
             yield from run.untagged_findings(settings, binding)
 
-    summary = _summary(rows, findings, binding, settings, len(paid))
+    summary = evolve(_summary(rows, findings, binding, settings), planned=planned, debt_paid=len(paid))
     report = Report(
         inventory=demands,
         results_files=tuple(binding.untagged),
         summary=summary,
         rows=rows,
-        shown=tuple(
-            sorted((finding for finding in findings if not finding.known_debt), key=Finding.sort_key)
-        ),
+        shown=tuple(sorted(filterfalse(_is_folded, findings), key=Finding.sort_key)),
         hidden=hidden,
         advisory=not enforced and (settings.advisory or summary.blocking > 0),
         exit_code=int(enforced),
@@ -85,7 +89,7 @@ def _check_tests(
     tags.check_hollow(binding, ledger)
     tags.check_unread(inventory, ledger)
     run.check_failures(inventory, evidence, binding, ledger)
-    run.check_completeness(evidence, binding, ledger)
+    run.check_completeness(inventory, evidence, binding, ledger)
     return rows
 
 
@@ -93,6 +97,8 @@ def _check_debt(inventory: Inventory, ledger: Ledger) -> frozenset[DebtEntry]:
     """Raises each entry that stands for nothing any more, and gives them."""
     out_of_focus = {requirement.id for requirement in inventory.requirements} - inventory.focus
     unused = set(inventory.debt) - ledger.debt_entries
+    if unused:
+        unused -= plans.debt_without_tasks(inventory)
     paid = frozenset(entry for entry in unused if entry.requirement not in out_of_focus)
     for entry in paid:
         subject = f"{entry.requirement} {entry.test}".strip()
@@ -110,6 +116,12 @@ def _is_enforced(findings: Sequence[Finding], settings: Settings) -> bool:
     return not settings.advisory and any(finding.blocking for finding in findings)
 
 
+def _is_folded(finding: Finding) -> bool:
+    if finding.category is Category.PLANNED_REQUIREMENT:
+        return finding.severity is Severity.INFO and not finding.blocking
+    return finding.known_debt
+
+
 def _folds_untagged(settings: Settings) -> bool:
     severity = settings.severity_of(Category.UNTAGGED_TEST)
     return severity is not Severity.OFF and not settings.blocks(severity)
@@ -120,7 +132,6 @@ def _summary(
     findings: Sequence[Finding],
     binding: Binding,
     settings: Settings,
-    paid: int,
 ) -> Summary:
     coverage = Counter(row.coverage for row in rows if row.in_focus)
     severities = Counter(finding.severity for finding in findings)
@@ -141,5 +152,5 @@ def _summary(
         blocking=sum(finding.blocking for finding in findings),
         folded_untagged=folded,
         debt_left=sum(finding.known_debt for finding in findings),
-        debt_paid=paid,
+        folded_planned=sum(_is_folded(finding) and not finding.known_debt for finding in findings),
     )

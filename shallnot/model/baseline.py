@@ -2,12 +2,13 @@
 
 from attrs import frozen
 
+from shallnot.model.features import Feature
 from shallnot.model.findings import Change, DebtEntry
 from shallnot.model.hollow import Hollowness
 from shallnot.model.inventory import Inventory
 from shallnot.model.settings import Settings
 from shallnot.model.sources import SourceTest, TestId
-from shallnot.model.specs import Requirement, SpecFault
+from shallnot.model.specs import Background, Requirement, SpecFault
 
 
 @frozen(kw_only=True)
@@ -16,6 +17,9 @@ class Baseline:
 
     settings: Settings
     requirements: tuple[Requirement, ...] = ()
+    proposed: tuple[Requirement, ...] = ()
+    features: tuple[Feature, ...] = ()
+    backgrounds: tuple[Background, ...] = ()
     focus: frozenset[str] = frozenset()
     tests: tuple[SourceTest, ...] = ()
     #: The tests that cannot fail.
@@ -23,11 +27,21 @@ class Baseline:
     #: The files that only the language-neutral scan read.
     scanned_files: frozenset[str] = frozenset()
     debt: tuple[DebtEntry, ...] = ()
+    debt_as_written: tuple[DebtEntry, ...] = ()
     spec_files: tuple[str, ...] = ()
     faults: tuple[SpecFault, ...] = ()
     plugins: tuple[str, ...] = ()
     #: The roots outside the repository, and the files that could not be read.
     not_compared: tuple[str, ...] = ()
+
+
+@frozen(kw_only=True)
+class Edits:
+    """The files that differ from the baseline's."""
+
+    paths: frozenset[str]
+    #: Those that are code or tests, unless they are specs or lie in a feature's folder.
+    code: frozenset[str]
 
 
 @frozen(kw_only=True)
@@ -45,8 +59,12 @@ class Comparison:
     config_gone: bool = False
     #: The earlier settings' paths that match nothing now.
     vanished: frozenset[str] = frozenset()
-    #: A reviewer has accepted the changes, which lowers them to info.
-    accepted: bool = False
+    #: None if they are not known, and then code is taken to be among them.
+    edits: Edits | None = None
+    #: A feature has started if its files were edited beside code.
+    edits_start_features: bool = False
+    #: Globs for the IDs, categories or files whose changes a reviewer accepts. Those are lowered to info.
+    accepted: tuple[str, ...] = ()
     #: The message and the sides of each change that a reviewer accepted in an earlier run.
     accepted_before: frozenset[tuple[str, Change]] = frozenset()
 
@@ -62,11 +80,15 @@ def baseline_of(inventory: Inventory) -> Baseline:
     return Baseline(
         settings=inventory.settings,
         requirements=inventory.requirements,
+        proposed=inventory.proposed,
+        features=inventory.features,
+        backgrounds=inventory.backgrounds,
         focus=inventory.focus,
         tests=tuple(inventory.tests),
         hollow=frozenset(hollow),
         scanned_files=frozenset(scanned_files),
         debt=inventory.debt,
+        debt_as_written=inventory.debt_as_written,
         spec_files=inventory.spec_files,
         faults=inventory.faults,
         plugins=inventory.plugins,

@@ -13,6 +13,8 @@ class Exit:
     command: str
     code: int
     files: tuple[str, ...]
+    #: By its code, the runner says only that there is no test.
+    found_no_test: bool = False
 
 
 @frozen(kw_only=True)

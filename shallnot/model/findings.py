@@ -61,6 +61,11 @@ class Category(StrEnum):
         "A test is tagged, but no result shows that it ran.",
         "Have the test command run that test and write its tag to the results.",
     )  # fmt: skip
+    PLANNED_REQUIREMENT = (
+        "planned_requirement", _INFO,
+        "The requirement is planned, and not built.",
+        "Build it and tag a test, when its time comes.",
+    )  # fmt: skip
     FAILING_BOUND_TEST = (
         "failing_bound_test", _ERROR,
         "A bound test failed while another passed.",
@@ -146,6 +151,11 @@ class Category(StrEnum):
         "An ID is declared twice.",
         "Give the later declaration an ID of its own.",
     )  # fmt: skip
+    OVERLAPPING_CHANGES = (
+        "overlapping_changes", _WARNING,
+        "Two open changes alter one requirement, so the later will overwrite the earlier.",
+        "Carry the one's text into the other, or finish one first.",
+    )  # fmt: skip
     UNJUSTIFIED_NON_TESTABLE = (
         "unjustified_non_testable", _ERROR,
         "A non-testable requirement gives no reason.",
@@ -168,7 +178,7 @@ class Category(StrEnum):
     )  # fmt: skip
     REQUIREMENT_EXEMPTED = (
         "requirement_exempted", _ERROR,
-        "A requirement is newly non-testable.",
+        "A requirement is newly non-testable, or was due and is now planned.",
         "Test it, unless the exemption was asked for.",
     )  # fmt: skip
     TEST_REMOVED = (
@@ -186,6 +196,26 @@ class Category(StrEnum):
         "A requirement has a new revision.",
         "Compare the two texts, and check that the tests verify the new one.",
     )  # fmt: skip
+    LEFT_PLANNED = (
+        "left_planned", _WARNING,
+        "A change to the code brings new requirements, and leaves them planned.",
+        "Check that they are meant for a later change.",
+    )  # fmt: skip
+    SCENARIO_ADDED = (
+        "scenario_added", _WARNING,
+        "A requirement has another scenario under the same revision.",
+        "Check that a test verifies the new scenario.",
+    )  # fmt: skip
+    BACKGROUND_CHANGED = (
+        "background_changed", _WARNING,
+        "A spec's text outside its requirements changed, beside the code.",
+        "Check that no requirement means less for it.",
+    )  # fmt: skip
+    DRAFT_CHANGED = (
+        "draft_changed", _INFO,
+        "A requirement that no test cites was edited, and no code was.",
+        "Compare the two texts.",
+    )  # fmt: skip
 
 
 #: The categories that come from comparing two inventories.
@@ -197,6 +227,10 @@ CHANGES = frozenset(
         Category.TEST_REMOVED,
         Category.POLICY_WEAKENED,
         Category.REVISION_BUMPED,
+        Category.LEFT_PLANNED,
+        Category.SCENARIO_ADDED,
+        Category.BACKGROUND_CHANGED,
+        Category.DRAFT_CHANGED,
     }
 )
 
@@ -233,10 +267,12 @@ class DebtEntry:
     category: Category
     #: The ID of its requirement, if it has one.
     requirement: str = ""
-    #: Of the requirement's reference and text, so that editing it voids the entry.
+    #: Of the requirement's revision and wording, so that editing it voids the entry.
     digest: str = ""
     #: The test that fails or is hollow, if the finding is about one.
     test: str = ""
+    #: It holds only for as long as the requirement's feature has no task list.
+    until_tasks: bool = False
 
 
 @frozen(kw_only=True)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from shallnot.model.features import Feature
 from shallnot.model.findings import DebtEntry
 from shallnot.model.settings import Settings
 from shallnot.model.sources import Extractor, Helpers, SourceTest
-from shallnot.model.specs import Requirement, SpecFault
+from shallnot.model.specs import Background, Requirement, SpecFault, Superseded
 
 
 @frozen(kw_only=True)
@@ -34,12 +35,24 @@ class Inventory:
     focus: frozenset[str]
     #: The later declarations of an ID.
     duplicates: tuple[Requirement, ...] = ()
+    #: The planned requirements that will replace one of those that stand.
+    proposed: tuple[Requirement, ...] = ()
+    #: Every requirement as its reader gave it. Empty in a project that plans nothing.
+    declared: tuple[Requirement, ...] = ()
+    #: The features and open changes, with their tasks.
+    features: tuple[Feature, ...] = ()
+    #: The retired items that name a successor.
+    superseded: tuple[Superseded, ...] = ()
+    #: The specs' text outside their requirements.
+    backgrounds: tuple[Background, ...] = ()
     #: What looks like a requirement and was not read as one.
     faults: tuple[SpecFault, ...] = ()
     #: The tagged tests, by extractor.
     sources: tuple[Sources, ...] = ()
-    #: The entries of the debt file.
+    #: The entries of the debt file, each under the ID that its requirement has now.
     debt: tuple[DebtEntry, ...] = ()
+    #: The same entries in the same order, as the file has them.
+    debt_as_written: tuple[DebtEntry, ...] = ()
     #: Where that file is, or would be. Empty in a run with no config.
     debt_file: str = ""
     #: The spec files that were read.

@@ -24,6 +24,7 @@ class Coverage(StrEnum):
     NOT_RUN = "not_run"
     UNCOVERED = "uncovered"
     NON_TESTABLE = "non_testable"
+    PLANNED = "planned"
 
 
 @frozen(kw_only=True)
@@ -88,12 +89,21 @@ class Summary:
     findings: dict[str, int]
     #: The findings that make the verdict a fail.
     blocking: int
+    #: The requirements in focus that are planned and not built, with those that will replace another.
+    planned: int = 0
+    #: The `planned_requirement` findings that reports fold into one line.
+    folded_planned: int = 0
     #: Non-blocking `untagged_test` findings, which reports fold into one line.
     folded_untagged: int = 0
     #: Findings that are known debt, which reports fold into one line.
     debt_left: int = 0
     #: Debt entries that no longer apply.
     debt_paid: int = 0
+
+    @property
+    def due(self) -> int:
+        """The requirements in focus that need a test now."""
+        return self.in_focus - self.coverage[Coverage.NON_TESTABLE] - self.coverage[Coverage.PLANNED]
 
 
 @frozen(kw_only=True)
@@ -110,7 +120,7 @@ class Report:
     rows: tuple[RequirementRow, ...]
     #: The findings that a report lists by default, in order.
     shown: tuple[Finding, ...]
-    #: Builds the others: known debt and untagged tests. They can be very many, and most runs never list them.
+    #: Builds the others: known debt, planned requirements and untagged tests. They can be very many.
     hidden: Callable[[], Iterable[Finding]]
     #: Blocking findings leave the exit code at 0.
     advisory: bool

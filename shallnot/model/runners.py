@@ -32,6 +32,8 @@ class Runner:
     dry_run: Callable[[Command], Command | None] | None = None
     #: Gets every test command, and tells whether it makes this runner stop at the first failure.
     stops_early: Callable[[Command, Project], bool] | None = None
+    #: The exit code by which it says only that there is no test, which is no fault while nothing is due.
+    no_tests_code: int | None = None
     #: Gets every test command, and gives the variables that keep this runner from writing its own expected
     #: values. It raises `NoVerdictError` for a command that would write them all the same.
     environment: Callable[[Command, Project], Mapping[str, str]] | None = None

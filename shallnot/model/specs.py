@@ -1,12 +1,13 @@
 """Requirements, and the plugins that read them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, StrEnum
 from pathlib import PurePosixPath
 
 from attrs import frozen
 
 from shallnot.model.base import Location
+from shallnot.model.features import Feature, Task
 from shallnot.model.findings import Category
 from shallnot.model.setup import Project
 
@@ -16,6 +17,8 @@ class Status(StrEnum):
 
     ACTIVE = "active"
     NON_TESTABLE = "non_testable"
+    #: It needs no test yet. A reader gives this for a marker, and shallnot works out the rest.
+    PLANNED = "planned"
 
 
 @frozen(kw_only=True, slots=False)
@@ -32,7 +35,7 @@ class Requirement:
     statement: str
     #: Whether it needs a test.
     status: Status = Status.ACTIVE
-    #: Why it needs none.
+    #: Why it needs none, or none yet.
     justification: str = ""
     #: Where it is declared.
     location: Location
@@ -40,10 +43,16 @@ class Requirement:
     details: str = ""
     #: Out of focus until a focus names it.
     optional: bool = False
-    #: The ID is a position in a list, so inserting an item above gives this text another ID.
-    positional: bool = False
-    #: The ID that the spec says this requirement was renamed from.
+    #: The ID of the requirement that this one replaces. It differs from `id` after a rename.
     former_id: str = ""
+    #: The `folder` of its feature, if it has one.
+    feature: str = ""
+    #: Its title only names it, so another title is no other demand.
+    title_is_name: bool = False
+    #: The parts of its text that demand nothing, such as `Status: Draft`.
+    remarks: tuple[str, ...] = ()
+    #: The parts of its details that are scenarios. One more of them is only a warning.
+    scenarios: tuple[str, ...] = ()
 
     @property
     def ref(self) -> str:
@@ -52,7 +61,7 @@ class Requirement:
 
     @property
     def text(self) -> str:
-        """The whole item, as changes and debt compare it."""
+        """The whole item."""
         return " ".join(filter(None, (self.title, self.statement, self.details)))
 
 
@@ -71,6 +80,26 @@ class SpecFault:
 
 
 @frozen(kw_only=True)
+class Superseded:
+    """A retired requirement that names the one which took its place."""
+
+    #: The ID that it had.
+    id: str
+    #: The ID of its successor as written, which may lack its scope.
+    successor: str
+
+
+@frozen(kw_only=True)
+class Background:
+    """A spec's text outside its requirements, which may define their terms and limits."""
+
+    #: As reports name it.
+    file: str
+    #: The line and the text of each paragraph, table row and piece of code.
+    passages: tuple[tuple[int, str], ...]
+
+
+@frozen(kw_only=True)
 class Spec:
     """What was read from one file. A reader may subclass it to pass more on to its `combine`."""
 
@@ -78,6 +107,12 @@ class Spec:
     requirements: tuple[Requirement, ...] = ()
     #: What looks like a requirement and was not read as one.
     faults: tuple[SpecFault, ...] = ()
+    #: The features that its requirements belong to.
+    features: tuple[Feature, ...] = ()
+    #: The retired items that name a successor.
+    superseded: tuple[Superseded, ...] = ()
+    #: One for each file that has any.
+    backgrounds: tuple[Background, ...] = ()
 
 
 @frozen(kw_only=True)
@@ -102,6 +137,8 @@ class Claim(Enum):
     SPEC = "spec"
     #: It lies in the layout's folder, and no reader may take it for a spec.
     OTHER = "other"
+    #: Like `OTHER`, and it serves only to plan. Editing it runs no test, unless its feature has started.
+    PLAN = "plan"
 
 
 @frozen(kw_only=True)
@@ -118,5 +155,9 @@ class SpecReader:
     claim: Callable[[PurePosixPath, Project], Claim | None] | None = None
     #: Joins this reader's files, in path order, where one overlays another.
     combine: Callable[[Sequence[Spec]], Spec] | None = None
+    #: Reads the `tasks.md` in the folder of one of this reader's features.
+    read_tasks: Callable[[SpecFile], Sequence[Task]] | None = None
+    #: Given the text of a task and the requirements of its feature, gives those that the task cites.
+    cited_by_task: Callable[[str, Sequence[Requirement]], Iterable[Requirement]] | None = None
     #: The `specs` entries that `init` should write for this project.
     detect: Callable[[Project], Sequence[str]] | None = None

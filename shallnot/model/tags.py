@@ -47,7 +47,7 @@ def references_of(test: SourceTest) -> list[tuple[str, int]]:
     """The ID and revision of each well-formed reference in a test's tags."""
     references = []
     for tag in test.tags:
-        references += _references_in(tag.text)
+        references += references_in(tag.text)
     return references
 
 
@@ -57,7 +57,8 @@ def ids_cited_by(test: SourceTest) -> list[str]:
 
 
 @cache
-def _references_in(text: str) -> list[tuple[str, int]]:
+def references_in(text: str) -> list[tuple[str, int]]:
+    """The ID and revision of each well-formed reference in one tag's text."""
     return list(filter(None, map(parse_reference, split_tag(text))))
 
 

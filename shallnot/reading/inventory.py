@@ -3,15 +3,20 @@
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from attrs import evolve
+
 from shallnot.files.paths import distinct, expand
 from shallnot.model.base import NoVerdictError
 from shallnot.model.inventory import Inventory
+from shallnot.model.planning import has_plans, in_file_order, settle
 from shallnot.model.settings import CONFIG_NAME, Settings
 from shallnot.model.specs import Requirement, SpecFault
 from shallnot.reading.context import ReadContext
 from shallnot.reading.debt import debt_path, read_debt
+from shallnot.reading.features import read_features
 from shallnot.reading.sources import find_sources, read_sources
 from shallnot.reading.specs import find_specs, read_specs
+lazy from shallnot.model.debt import follow
 
 NO_REQUIREMENT = "the specs declare no requirement; write one, such as `- REQ-1~1: THE SYSTEM SHALL ...`"
 
@@ -22,8 +27,10 @@ def read_inventory(context: ReadContext, settings: Settings) -> Inventory:
     matches = {pattern: find_specs(context, pattern) for pattern in (*settings.specs, *settings.focus)}
     formats = {**found for found in matches.values()}
     spec_files = {path: formats[path] for path in distinct(tree, formats)}
-    specs = list(read_specs(context, spec_files, matches, settings.id_pattern))
-    declared = [*spec.requirements for spec in specs]
+    by_reader = read_specs(context, spec_files, matches, settings.id_pattern)
+    specs = [*found for found in by_reader.values()]
+    features = [*read_features(context, reader, found) for reader, found in by_reader.items()]
+    declared = in_file_order([*spec.requirements for spec in specs])
     requirements, duplicates = _first_declarations(declared)
 
     focused = {tree.real(path) for pattern in settings.focus for path in matches[pattern]}
@@ -37,14 +44,21 @@ def read_inventory(context: ReadContext, settings: Settings) -> Inventory:
 
     gaps = [f"{pattern}: no spec file is there" for pattern, found in matches.items() if not found]
     gaps += [f"{pattern}: there is no such test root" for pattern, found in roots.items() if not found]
-    return Inventory(
+    debt_file = read_debt(context, settings)
+    debt = debt_file.debt
+    if debt:
+        debt = tuple(follow(debt, declared, debt_file.version))
+    inventory = Inventory(
         settings=settings,
         requirements=requirements,
         focus=focus,
         duplicates=duplicates,
+        superseded=tuple(*spec.superseded for spec in specs),
+        backgrounds=tuple(*spec.backgrounds for spec in specs),
         faults=_standing_faults([*spec.faults for spec in specs], requirements),
         sources=read_sources(context, source_files),
-        debt=read_debt(context, settings),
+        debt=debt,
+        debt_as_written=debt_file.debt,
         debt_file=debt_path(settings),
         spec_files=tuple(spec_files),
         focus_files=tuple(focus_files),
@@ -53,6 +67,9 @@ def read_inventory(context: ReadContext, settings: Settings) -> Inventory:
         plugins=context.plugins.adapter_names,
         gaps=tuple(gaps or _gaps_in_focus(requirements, focus, settings)),
     )
+    if has_plans(features, declared):
+        return settle(evolve(inventory, declared=declared, features=tuple(features)))
+    return inventory
 
 
 def require_whole(inventory: Inventory) -> Inventory:
@@ -75,7 +92,7 @@ def _first_declarations(
 ) -> tuple[tuple[Requirement, ...], tuple[Requirement, ...]]:
     first: dict[str, Requirement] = {}
     later = []
-    for requirement in sorted(declared, key=lambda item: (item.location.file, item.location.line or 0)):
+    for requirement in declared:
         if requirement.id in first:
             later.append(requirement)
         else:
@@ -99,6 +116,7 @@ def _focus(declared: Sequence[Requirement], files: Collection[str], settings: Se
         by_file = not requirement.optional and (everything or requirement.location.file in files)
         if by_file or any(fnmatchcase(requirement.id, glob) for glob in settings.focus_ids):
             focus.add(requirement.id)
+    focus.update([requirement.id for requirement in declared if requirement.former_id in focus])
     return frozenset(focus)
 
 

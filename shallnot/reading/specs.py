@@ -1,13 +1,16 @@
 """Finds the spec files, gives each to its reader, and joins what they declare."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import PurePosixPath
+
+from attrs import evolve
 
 from shallnot.files.paths import ProjectView, files_of
 from shallnot.files.text import decode
 from shallnot.model.base import Location, NoVerdictError
 from shallnot.model.findings import Category
+from shallnot.model.settings import DEFAULT_ID_PATTERN
 from shallnot.model.specs import Claim, Spec, SpecFault, SpecFile, SpecReader
 from shallnot.reading.context import ReadContext
 
@@ -47,35 +50,50 @@ def format_of(context: ReadContext, path: str) -> SpecReader | None:
     return next(iter(takers), None)
 
 
+def is_plan(context: ReadContext, path: str) -> bool:
+    """Whether a layout says that the file serves only to plan."""
+    absolute = PurePosixPath(context.tree.absolute(path))
+    project = ProjectView(context.tree)
+    return any(
+        reader.claim and reader.claim(absolute, project) is Claim.PLAN
+        for reader in context.plugins.spec_readers
+    )
+
+
 def read_specs(
     context: ReadContext, files: dict[str, SpecReader], named: Collection[str], id_pattern: str
-) -> Iterator[Spec]:
+) -> dict[SpecReader, list[Spec]]:
     """What the files declare: one `Spec` for each, or one for all those of a format that combines them."""
     by_format: dict[SpecReader, list[str]] = defaultdict(list)
     for path, reader in files.items():
         by_format[reader].append(path)
+    specs = {}
     for reader, paths in by_format.items():
-        specs = _read_format(context, reader, paths, set(paths).intersection(named), id_pattern)
+        specs[reader] = _read_format(context, reader, paths, set(paths).intersection(named), id_pattern)
         if reader.combine:
-            yield reader.combine(specs)
-        else:
-            yield from specs
+            specs[reader] = [reader.combine(specs[reader])]
+    return specs
+
+
+def spec_file(
+    context: ReadContext,
+    path: str,
+    content: bytes,
+    id_pattern: str = DEFAULT_ID_PATTERN,
+    *,
+    named: bool = False,
+) -> SpecFile:
+    place = PurePosixPath(context.tree.absolute(path))
+    return SpecFile(path=path, place=place, text=decode(content, path), id_pattern=id_pattern, named=named)
 
 
 def _read_format(
     context: ReadContext, reader: SpecReader, paths: list[str], named: Collection[str], id_pattern: str
 ) -> list[Spec]:
     def read(path: str, content: bytes) -> Spec:
-        file = SpecFile(
-            path=path,
-            place=PurePosixPath(context.tree.absolute(path)),
-            text=decode(content, path),
-            id_pattern=id_pattern,
-            named=path in named,
-        )
-        spec = reader.read(file)
-        if file.named and spec == Spec():
-            return Spec(faults=(_declares_nothing(path),))
+        spec = reader.read(spec_file(context, path, content, id_pattern, named=path in named))
+        if path in named and spec == Spec(backgrounds=spec.backgrounds, superseded=spec.superseded):
+            return evolve(spec, faults=(_declares_nothing(path),))
         return spec
 
     return context.read_each(f"specs-{reader.name}", paths, read, f"{id_pattern} {sorted(named)}")

@@ -79,7 +79,7 @@ def test_a_turn_that_only_wrote_a_requirement_is_reminded_once(chat, project, te
 def test_prose_runs_no_test_unless_it_lies_among_the_tests(red_chat, project):
     red_chat.prompt()
     project.write({"docs/notes.rst": "Hello"})
-    assert red_chat.stop() == SILENCE
+    assert red_chat.stop_until_let_go() == ([], "shallnot: written, not built: REQ-2~1.")
     assert red_chat.runs == 0
     red_chat.prompt()
     project.write({"tests/expected.md": "Hello"})

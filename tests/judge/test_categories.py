@@ -10,6 +10,12 @@ from tests.support.junit import FAILURE, SKIPPED, case, junit
 SPEC, SOURCE, RESULTS = "specs/a.md", "tests/test_a.py", "junit.xml"
 SECOND = "- REQ-2~1: THE SYSTEM SHALL subtract.\n"
 TWO_TESTS = TEST + TEST.replace("test_adds", "test_more")
+LATER = SECOND + "  - Planned: for the spring\n"
+CODE = {"code.py": "more = 1\n"}
+LIVE = "openspec/specs/sums/spec.md"
+ADDING = "### Requirement: Adding\nIt SHALL add.\n\n**Non-testable:** by eye\n\n#### Scenario: one\n- THEN it adds\n"
+OPENSPEC = {"shallnot.yaml": CONFIG.replace("[specs]", "[specs, openspec]"), LIVE: ADDING}
+REMOVAL = "## REMOVED Requirements\n### Requirement: Adding\n"
 DEBT = "version: 1\ndebt: [{category: failing_test, test: gone}]"
 
 
@@ -49,6 +55,11 @@ IN_ONE_TREE = {
     "unread_requirement": ({SPEC: FIRST + "- req_2: It subtracts.\n"}, []),
     "duplicate_id": ({"specs/b.md": FIRST}, []),
     "unjustified_non_testable": ({SPEC: FIRST + SECOND + "  - Non-testable:\n"}, []),
+    "planned_requirement": ({SPEC: FIRST + LATER}, []),
+    "overlapping_changes": (
+        OPENSPEC | {f"openspec/changes/{name}/specs/sums/spec.md": REMOVAL for name in ("one", "two")},
+        [],
+    ),
     "debt_paid": ({"shallnot-debt.yaml": DEBT}, []),
 }
 #: What differed from a green project before, and what differs now.
@@ -58,6 +69,10 @@ BETWEEN_TWO_TREES = {
     "requirement_exempted": ({SPEC: FIRST + SECOND}, {SPEC: FIRST + SECOND + "  - Non-testable: by eye\n"}),
     "test_removed": ({SOURCE: TWO_TESTS}, {}),
     "policy_weakened": ({}, {"shallnot.yaml": CONFIG + "advisory: true"}),
+    "left_planned": ({}, {SPEC: FIRST + LATER} | CODE),
+    "draft_changed": ({SPEC: FIRST + LATER}, {SPEC: FIRST + LATER.replace("subtract", "divide")}),
+    "background_changed": ({SPEC: "A few is 5.\n\n" + FIRST}, {SPEC: "A few is 9.\n\n" + FIRST} | CODE),
+    "scenario_added": (OPENSPEC, OPENSPEC | {LIVE: ADDING + "\n#### Scenario: two\n- THEN too\n"} | CODE),
     "revision_bumped": (
         {},
         {
@@ -86,4 +101,5 @@ def test_a_fault_raises_its_category(category):
 @pytest.mark.parametrize("category", BETWEEN_TWO_TREES)
 def test_a_change_raises_its_category(category):
     before, after = BETWEEN_TWO_TREES[category]
-    assert categories(report_of(GREEN | after, before=GREEN | before)) == [category]
+    raised = categories(report_of(GREEN | after, before=GREEN | before))
+    assert [name for name in raised if name != "planned_requirement"] == [category]

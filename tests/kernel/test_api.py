@@ -19,7 +19,7 @@ NAMES = {
         Sources Spec SpecFault SpecFile SpecReader Status Suite SuiteError Summary Syntax Tag TestId View
         Waivers YamlDocument __version__ command_entry evolve flat_answer has_dynamic_tag hookimpl late
         load_yaml outermost own_files printable read_event read_markdown results_file roots_holding
-        scope_name structure survey table_tests tags_in too_deep weigh
+        scope_name structure survey table_tests tags_in too_deep weigh Background Feature Superseded Task
     """,
     "shallnot.api.runners": """
         TEST_FOLDERS WORK_FOLDER Chain CommandLine Dialect Link Repair Role Syntax SyntaxNode Waivers
@@ -30,7 +30,7 @@ NAMES = {
     """,
     "shallnot.api.specs": """
         Block BlockKind Doubt Head Part ShapeError YamlDocument declared_by_id either_pattern fold load_yaml
-        parse_reference read_markdown scope_name structure
+        folder_above parse_reference read_markdown read_tasks scope_name scoped structure
     """,
     "shallnot.api.harnesses": """
         HARNESS_TIMEOUT NOT_INSTALLED HookFile JsonText command_entry flat_answer hook_line json_line

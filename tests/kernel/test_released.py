@@ -35,7 +35,9 @@ def test_it_gives_the_same_report_with_no_field_lost(released):
     run = released.gate()
     assert run.code == 0
     assert keys_in(then) <= keys_in(run.json)
-    assert run.json["summary"] == then["summary"]
+    summary = run.json["summary"]
+    assert summary.pop("planned") == summary["requirements"].pop("planned") == 0
+    assert summary == then["summary"]
     assert run.json["requirements"] == then["requirements"]
     assert sorted(finding["message"] for finding in run.json["findings"]) == sorted(
         finding["message"] for finding in then["findings"]
@@ -47,6 +49,17 @@ def test_its_debt_stays_as_it_is_and_new_faults_block(released):
     assert "(0 added, 0 dropped)" in released.run("adopt").out
     released.replace("shop.py", "2 * price", "3 * price")
     assert released.gate().blocking == ["failed_requirement"]
+
+
+def test_adopt_carries_every_entry_of_its_debt_into_the_present_format(released):
+    then = released.read("shallnot-debt.yaml")
+    excused = released.gate().json["findings"]
+    released.run("adopt")
+    now = released.read("shallnot-debt.yaml")
+    assert "version: 1" in then
+    assert "version: 2" in now
+    assert now.count("category:") == then.count("category:") > 0
+    assert released.gate().json["findings"] == excused
 
 
 def test_its_hook_lines_hold_an_agent(released):

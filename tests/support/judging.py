@@ -4,11 +4,13 @@ import io
 import posixpath
 import textwrap
 
+from attrs import evolve
+
 from shallnot.builtin.junit_xml.parser import parse
 from shallnot.files.cache import Cache
 from shallnot.files.tree import Tree, content_digest
 from shallnot.judge.verdict import judge
-from shallnot.model.baseline import Comparison, baseline_of
+from shallnot.model.baseline import Comparison, Edits, baseline_of
 from shallnot.model.evidence import Evidence
 from shallnot.plugins.registry import Registry
 from shallnot.reading.config import parse_settings
@@ -72,12 +74,21 @@ def comparison_with(files):
     return Comparison(baseline=baseline_of(inventory_of(files)))
 
 
+def edits_between(before, after):
+    paths = {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
+    return Edits(paths=frozenset(paths), code=frozenset(path for path in paths if path.endswith(".py")))
+
+
 def report_of(files, *, before=None, settings=None):
     """Every XML file is taken for results. `before` are the files to compare with."""
     results = [
         parse(io.BytesIO(text.encode()), path) for path, text in files.items() if path.endswith(".xml")
     ]
-    comparison = comparison_with(before) if before else None
+    comparison = None
+    if before:
+        comparison = evolve(
+            comparison_with(before), edits=edits_between(before, files), edits_start_features=True
+        )
     return judge(inventory_of(files, settings), Evidence(results=tuple(results)), comparison)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from shallnot.api import Category, Location, Spec, SpecFault, SpecFile, evolve
+from shallnot.api import Category, Feature, Location, Spec, SpecFault, SpecFile, evolve
 from shallnot.api.specs import (
     Block,
     BlockKind,
@@ -12,8 +12,9 @@ from shallnot.api.specs import (
     Part,
     declared_by_id,
     fold,
+    folder_above,
     read_markdown,
-    scope_name,
+    scoped,
 )
 from shallnot_kiro import FOLDER
 
@@ -33,21 +34,15 @@ _DEMAND = re.compile(r"(?i)\b(?:shall|must) ")
 
 def read(file: SpecFile) -> Spec:
     spec = read_markdown(file, lambda blocks: _Criteria(blocks, file).parts())
-    feature = scope_name(str(file.place.parent).rpartition(f"/{FOLDER}/")[2])
-    requirements = tuple(
-        evolve(criterion, id=f"{feature}/{criterion.id}", positional=criterion.id[0].isdigit())
-        for criterion in spec.requirements
-    )
-    if requirements or spec.faults:
-        return Spec(requirements=requirements, faults=spec.faults)
+    feature = Feature(name=str(file.place.parent).rpartition(f"/{FOLDER}/")[2], folder=folder_above(file))
+    spec = scoped(spec, feature)
+    if spec.requirements or spec.faults:
+        return spec
     message = "this feature has no numbered criteria under a heading such as `### Requirement 1`; add them"
-    return Spec(
-        faults=(
-            SpecFault(
-                message=message, location=Location(file=file.path), category=Category.UNREAD_REQUIREMENT
-            ),
-        )
+    fault = SpecFault(
+        message=message, location=Location(file=file.path), category=Category.UNREAD_REQUIREMENT
     )
+    return evolve(spec, faults=(fault,))
 
 
 class _Criteria:

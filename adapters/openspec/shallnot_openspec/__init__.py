@@ -1,31 +1,10 @@
 """shallnot's reader for OpenSpec: `openspec/specs/<capability>/spec.md`, cited as `<capability>/<name>~1`."""
 
-import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
-from shallnot.api import Claim, Project, SpecReader, hookimpl
-lazy from shallnot_openspec import overlay, reader
-
-#: A main spec, or the delta of a change that is not archived.
-SPEC_PATH = re.compile(
-    r".*/openspec/(?:changes/(?!archive/)(?P<change>[^/]+)/)?specs/(?P<capability>.+)/spec\.md", re.DOTALL
-)
-
-
-def claim(place: PurePosixPath, project: Project) -> Claim | None:
-    if "openspec" not in place.parts:
-        return None
-    if SPEC_PATH.fullmatch(str(place)):
-        return Claim.SPEC
-    # A repository may be called openspec too, and keep other specs.
-    home, _, below = str(place).rpartition("/openspec/")
-    has_layout = project.is_dir(f"{home}/openspec/changes") or project.glob(
-        f"{home}/openspec/specs/**/spec.md"
-    )
-    if below.startswith("changes/") or has_layout:
-        return Claim.OTHER
-    return None
+from shallnot.api import Project, SpecReader, hookimpl
+lazy from shallnot.api.specs import read_tasks
+lazy from shallnot_openspec import deltas, layout, reader
 
 
 def detect(project: Project) -> list[str]:
@@ -39,7 +18,9 @@ def shallnot_spec_readers() -> Iterator[SpecReader]:
     yield SpecReader(
         name="openspec",
         read=lambda file: reader.read(file),
-        combine=lambda specs: overlay.combine(specs),
-        claim=claim,
+        combine=lambda specs: deltas.combine(specs),
+        claim=lambda place, project: layout.claim(place, project),
+        read_tasks=lambda file: read_tasks(file),
+        cited_by_task=lambda text, requirements: reader.cited_by_task(text, requirements),
         detect=detect,
     )

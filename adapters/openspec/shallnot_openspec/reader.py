@@ -5,14 +5,26 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from shallnot.api import Requirement, Spec, SpecFile, evolve
-from shallnot.api.specs import Block, BlockKind, Doubt, Head, Part, fold, read_markdown, scope_name
-from shallnot_openspec import SPEC_PATH
+from shallnot.api import Feature, Requirement, Spec, SpecFile, Status, evolve
+from shallnot.api.specs import (
+    Block,
+    BlockKind,
+    Doubt,
+    Head,
+    Part,
+    fold,
+    folder_above,
+    read_markdown,
+    scope_name,
+)
+from shallnot_openspec.layout import locate
 
 _HEADING = re.compile(r"(?i)requirement\s*[:：]\s*(.+)")
 _SECTION = re.compile(r"(?i)(ADDED|MODIFIED|REMOVED|RENAMED)\s+Requirements")
 _FIELD = re.compile(r"(?i)\s*(revision|id)\s*:\s*(\S+)\s*")
 _RENAME = re.compile(r"(?im)^\s*(FROM|TO):\s*`?#*\s*Requirement:\s*(.+?)`?\s*$")
+
+_SCENARIO_START = re.compile(r"(?=\bScenario ?[:：])")
 
 
 @frozen(kw_only=True)
@@ -20,12 +32,10 @@ class OpenSpec(Spec):
     """One file. OpenSpec knows a requirement by its name, which is its title here."""
 
     capability: str
-    #: Empty for a main spec.
-    change: str
-    removed: frozenset[str]
+    removed: tuple[str, ...]
     #: The earlier name of each new one.
     renamed: dict[str, str]
-    #: The names of those whose ID is given by an `**ID**:` line.
+    #: The IDs that an `**ID**:` line gives.
     pinned: frozenset[str]
 
 
@@ -34,25 +44,52 @@ def slug(name: str) -> str:
 
 
 def read(file: SpecFile) -> OpenSpec:
-    path = SPEC_PATH.fullmatch(str(file.place))
+    path = locate(file.place)
     assert path  # it was claimed
-    sections, capability = _Sections(), scope_name(path["capability"])
+    features: tuple[Feature, ...] = ()
+    folder = ""
+    if path["change"]:
+        folder = folder_above(file, len(f"specs/{path['capability']}/spec.md".split("/")))
+        features = (Feature(name=path["change"], folder=folder, is_change=True),)
+    capability = scope_name(path["capability"])
+    sections = _Sections(capability)
     spec = read_markdown(file, lambda blocks: list(sections.parts(blocks)))
     return OpenSpec(
-        requirements=tuple(_scoped(requirement, capability) for requirement in spec.requirements),
+        requirements=tuple(_completed(requirement, folder) for requirement in spec.requirements),
         faults=spec.faults,
+        features=features,
+        superseded=spec.superseded,
+        # A delta's other text is gone once it is archived.
+        backgrounds=() if features else spec.backgrounds,
         capability=capability,
-        change=path["change"] or "",
-        removed=frozenset(sections.names["REMOVED"]),
+        removed=tuple(sections.names["REMOVED"]),
         renamed=dict(zip(sections.names["TO"], sections.names["FROM"], strict=False)),
-        pinned=frozenset(sections.names["ID"]),
+        pinned=frozenset(item.id for item in spec.requirements if item.title in sections.names["ID"]),
     )
 
 
-def _scoped(requirement: Requirement, capability: str) -> Requirement:
-    if "/" in requirement.id:
-        return requirement
-    return evolve(requirement, id=f"{capability}/{requirement.id}")
+def cited_by_task(text: str, requirements: Sequence[Requirement]) -> Iterator[Requirement]:
+    """A task cites an ID, or a name. A name of one word must be set off, as it may stand there by chance."""
+    folded = fold(text).casefold()
+    for requirement in requirements:
+        name = requirement.title.casefold()
+        if name not in folded and requirement.id.casefold() not in folded:
+            continue
+        lead = "" if " " in name else r"""(?:["'“‘`(\[]|requirements?: ?)"""
+        pattern = (
+            rf"(?:(?<![\w/-]){re.escape(requirement.id.casefold())}|{lead}(?<!\w){re.escape(name)})(?![\w-])"
+        )
+        if re.search(pattern, folded):
+            yield requirement
+
+
+def _completed(requirement: Requirement, feature: str) -> Requirement:
+    scenarios = tuple(map(str.strip, _SCENARIO_START.split(requirement.details)[1:]))
+    requirement = evolve(requirement, feature=feature, title_is_name=True, scenarios=scenarios)
+    if requirement.status is Status.PLANNED and not requirement.feature:
+        # Archiving carries the marker along, and says that the change is built.
+        return evolve(requirement, status=Status.ACTIVE, justification="")
+    return requirement
 
 
 def _without_fields(body: Sequence[Block]) -> tuple[list[Block], dict[str, str]]:
@@ -73,7 +110,8 @@ def _without_fields(body: Sequence[Block]) -> tuple[list[Block], dict[str, str]]
 class _Sections:
     """Finds the requirements' headings, and notes what the delta does to each name."""
 
-    def __init__(self) -> None:
+    def __init__(self, capability: str) -> None:
+        self._capability = capability
         self.names: dict[str, list[str]] = {key: [] for key in ("REMOVED", "FROM", "TO", "ID")}
         self._section = ""
 
@@ -101,6 +139,8 @@ class _Sections:
         if "id" in fields:
             self.names["ID"].append(name)
         identifier = scope_name(fields.get("id") or slug(name))
+        if "/" not in identifier:
+            identifier = f"{self._capability}/{identifier}"
         yield heading, Head(identifier, fields.get("revision"), name, retired=is_removed)
         yield from ((block, None) for block in kept)
 

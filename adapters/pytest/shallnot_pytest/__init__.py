@@ -43,4 +43,5 @@ def shallnot_runners() -> Iterator[Runner]:
         select=lambda command, tests: commands.select(command, tests),
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, project: commands.stops_early(command, project),
+        no_tests_code=5,
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from shallnot.api import Claim, Project, SpecReader, hookimpl
+lazy from shallnot.api.specs import read_tasks
 lazy from shallnot_speckit import reader
 
 # Spec Kit numbers its features, or stamps them with the time.
@@ -14,11 +15,13 @@ _NUMBERED = re.compile(r"\d{3,}[a-z]?-.")
 def claim(place: PurePosixPath, project: Project) -> Claim | None:
     """A feature's plans, tasks and contracts repeat IDs, and declare nothing."""
     parts = place.parts
+    if ".specify" in parts and "specs" not in parts[parts.index(".specify") :]:
+        return Claim.PLAN
     for at in reversed(range(len(parts) - 2)):
         if parts[at] == "specs" and _is_feature(PurePosixPath(*parts[: at + 2]), project):
             if parts[at + 2 :] == ("spec.md",):
                 return Claim.SPEC
-            return Claim.OTHER
+            return Claim.PLAN
     return None
 
 
@@ -39,4 +42,11 @@ def detect(project: Project) -> list[str]:
 
 @hookimpl
 def shallnot_spec_readers() -> Iterator[SpecReader]:
-    yield SpecReader(name="speckit", read=lambda file: reader.read(file), claim=claim, detect=detect)
+    yield SpecReader(
+        name="speckit",
+        read=lambda file: reader.read(file),
+        claim=claim,
+        read_tasks=lambda file: read_tasks(file),
+        cited_by_task=lambda text, requirements: reader.cited_by_task(text, requirements),
+        detect=detect,
+    )

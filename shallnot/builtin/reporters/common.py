@@ -4,7 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from operator import eq
 
-from shallnot.api import BoundTest, Change, Coverage, Finding, Outcome, Report, Severity, View
+from shallnot.api import (
+    BoundTest,
+    Change,
+    Coverage,
+    Finding,
+    Outcome,
+    Report,
+    Requirement,
+    Severity,
+    Status,
+    View,
+)
 from shallnot.api.reporters import plural, printable
 
 #: Each coverage state as a sentence spells it.
@@ -48,7 +59,10 @@ def totals(report: Report) -> Iterator[tuple[str, str]]:
     if summary.in_focus < summary.known:
         everything += " that needs a test"
     yield "focus", ", ".join((*inventory.focus_files, *inventory.settings.focus_ids)) or everything
-    states = ", ".join(f"{count} {STATES[state]}" for state, count in summary.coverage.items())
+    counts = dict(summary.coverage)
+    if not counts[Coverage.PLANNED]:
+        del counts[Coverage.PLANNED]
+    states = ", ".join(f"{count} {STATES[state]}" for state, count in counts.items())
     yield "requirements", f"{summary.known} known, {summary.in_focus} in focus ({states})"
     yield "tests", f"{summary.tests} in results, {summary.bound} bound, {summary.untagged} untagged"
     severities = ", ".join(f"{count} {severity}" for severity, count in summary.findings.items())
@@ -63,9 +77,21 @@ def totals(report: Report) -> Iterator[tuple[str, str]]:
 
 
 def verdict_of(report: Report) -> str:
+    remarks = []
+    if report.summary.planned:
+        remarks.append(f"{report.summary.planned} planned and not built")
     if report.advisory:
-        return f"{report.verdict.upper()} (advisory: exit 0)"
+        remarks.append("advisory: exit 0")
+    if remarks:
+        return f"{report.verdict.upper()} ({'; '.join(remarks)})"
     return report.verdict.upper()
+
+
+def exemption_of(requirement: Requirement) -> str:
+    """The label for a requirement's justification."""
+    if requirement.status is Status.PLANNED:
+        return "Planned"
+    return "Non-testable"
 
 
 def folded(report: Report, view: View) -> Iterator[tuple[str, str, str]]:
@@ -74,6 +100,9 @@ def folded(report: Report, view: View) -> Iterator[tuple[str, str, str]]:
     if summary.folded_untagged and not view.verbose:
         count = plural(summary.folded_untagged, "test")
         yield report.untagged_severity, "untagged_test", f"{count} with no tag {_HOW_TO_LIST}"
+    if summary.folded_planned and not view.verbose:
+        count = plural(summary.folded_planned, "requirement")
+        yield Severity.INFO, "planned_requirement", f"{count} planned and not built {_HOW_TO_LIST}"
     if summary.debt_left and not view.verbose:
         count = plural(summary.debt_left, "finding")
         yield "debt", report.inventory.debt_file, f"{count} of known debt {_HOW_TO_LIST}"

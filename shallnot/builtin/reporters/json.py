@@ -31,6 +31,7 @@ def render(report: Report, view: View) -> Iterator[str]:
             "requirements": {"known": summary.known, "in_focus": summary.in_focus, **summary.coverage},
             "tests": {"total": summary.tests, "bound": summary.bound, "untagged": summary.untagged},
             "findings": {**summary.findings, "blocking": summary.blocking},
+            "planned": summary.planned,
             **present(debt=report.inventory.debt and {"left": summary.debt_left, "paid": summary.debt_paid}),
         },
         "requirements": map(_row, report.rows),
@@ -41,11 +42,11 @@ def render(report: Report, view: View) -> Iterator[str]:
 
 
 def render_list(inventory: Inventory, view: View) -> Iterator[str]:
-    listed = (
-        _requirement(requirement, requirement.id in inventory.focus) | {"extensions": {}}
-        for requirement in inventory.requirements
-    )
-    return dump({"requirements": listed})
+    def listed(requirement: Requirement) -> Json:
+        return _requirement(requirement, requirement.id in inventory.focus) | {"extensions": {}}
+
+    proposed = list(map(listed, inventory.proposed))
+    return dump({"requirements": map(listed, inventory.requirements), **present(proposed=proposed)})
 
 
 def _run(report: Report) -> Json:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from shallnot.api import CHANGES, Change, Coverage, Finding, Report, RequirementRow, View
+from shallnot.api import CHANGES, Category, Change, Coverage, Finding, Report, RequirementRow, View
 from shallnot.api.reporters import printable, shorten
 from shallnot.builtin.reporters.common import (
     NOTHING,
     STATES,
     difference,
+    exemption_of,
     folded,
     level_of,
     outcome_of,
@@ -28,6 +29,7 @@ _ICONS = {
     Coverage.NOT_RUN: "⚠️",
     Coverage.UNCOVERED: "❌",
     Coverage.NON_TESTABLE: "➖",
+    Coverage.PLANNED: "🗓️",
 }
 _FINDING_COLUMNS = ("Level", "Category", "Where", "What")
 
@@ -41,14 +43,21 @@ def render(report: Report, view: View) -> Iterator[str]:
     yield f"## {_icon_of(report)} shallnot: {verdict_of(report)}\n\n"
     yield from (f"- **{label.capitalize()}:** {_text(text)}\n" for label, text in totals(report))
     findings = shown_findings(report, view)
+    left_planned = [finding for finding in findings if finding.category is Category.LEFT_PLANNED]
     changes = sorted(
-        (finding for finding in findings if finding.category in CHANGES),
+        (finding for finding in findings if finding.category in CHANGES - {Category.LEFT_PLANNED}),
         key=lambda finding: not finding.blocking,
     )
     blocking = [finding for finding in findings if finding.blocking and finding.category not in CHANGES]
     others = [finding for finding in findings if not finding.blocking and finding.category not in CHANGES]
     left = _BUDGET
-    for title, group in (("Blocking findings", blocking), ("Changes", changes), ("Other findings", others)):
+    sections = {
+        "Left planned by this change": left_planned,
+        "Blocking findings": blocking,
+        "Changes": changes,
+        "Other findings": others,
+    }
+    for title, group in sections.items():
         if group:
             # Half of what is left, so that a flood in one section cannot push out those below it.
             table = _table(_FINDING_COLUMNS, map(_finding, group), len(group), left // 2)
@@ -120,7 +129,8 @@ def _row(row: RequirementRow) -> tuple[str, ...]:
     statement = [
         requirement.title and f"<b>{_text(requirement.title)}</b>",
         _text(requirement.statement),
-        requirement.justification and f"<i>Non-testable: {_text(requirement.justification)}</i>",
+        requirement.justification
+        and f"<i>{exemption_of(requirement)}: {_text(requirement.justification)}</i>",
     ]
     return (
         f"<b>{_text(requirement.ref)}</b><br>{_code(str(requirement.location))}",

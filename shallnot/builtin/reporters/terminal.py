@@ -21,7 +21,7 @@ _COLOURS = {
     **dict.fromkeys(("PASS", "covered", "passed"), _GREEN),
     **dict.fromkeys(("FAIL", "uncovered", "failed", "errored", "error", "hollow"), _RED),
     **dict.fromkeys(("skipped", "not_run", "warning"), _YELLOW),
-    **dict.fromkeys(("non_testable", "info", "debt"), _DIM),
+    **dict.fromkeys(("non_testable", "planned", "info", "debt"), _DIM),
 }
 # One very long name must not pad every other line.
 _MAX_PADDING = 120
@@ -48,10 +48,12 @@ def render(report: Report, view: View) -> Iterator[str]:
 
 def render_list(inventory: Inventory, view: View) -> str:
     lines = []
-    for requirement in inventory.requirements:
+    for requirement in (*inventory.requirements, *inventory.proposed):
         cells = [requirement.ref, str(requirement.location), requirement.statement]
         if requirement.status is Status.NON_TESTABLE:
             cells.append("(non-testable)")
+        if requirement.status is Status.PLANNED:
+            cells.append("(planned)")
         if requirement.id not in inventory.focus:
             cells.append("(out of focus)")
         lines.append(printable("  ".join(cells)))

@@ -5,10 +5,13 @@ text -> blocks (parsing) -> the blocks that start a requirement (declaring) -> w
 
 from collections.abc import Callable, Sequence
 
+from attrs import evolve
+
 from shallnot.api.specs.markdown.blocks import Block, Head, Part
+from shallnot.model.features import Task
 from shallnot.model.findings import Category
 from shallnot.model.specs import Spec, SpecFile
-lazy from shallnot.api.specs.markdown import declaring, items, openings, parsing, strays
+lazy from shallnot.api.specs.markdown import declaring, items, openings, parsing, strays, tasks
 
 
 def read_markdown(file: SpecFile, declare: Callable[[Sequence[Block]], Sequence[Part]] | None = None) -> Spec:
@@ -20,7 +23,7 @@ def read_markdown(file: SpecFile, declare: Callable[[Sequence[Block]], Sequence[
     faults = list(strays.conflict_markers(file, blocks))
     if declare:
         spec, _ = items.gather(declare(blocks), file.path)
-        return Spec(requirements=spec.requirements, faults=(*faults, *spec.faults))
+        return evolve(spec, faults=(*faults, *spec.faults))
 
     parts = declared_by_id(blocks, file.id_pattern)
     spec, live_blocks = items.gather(parts, file.path)
@@ -37,10 +40,12 @@ def read_markdown(file: SpecFile, declare: Callable[[Sequence[Block]], Sequence[
     ]
     taken = {fault.location for fault in found}
     faults += [*found, *(fault for fault in spec.faults if fault.location not in taken)]
-    return Spec(
-        requirements=spec.requirements,
-        faults=tuple(sorted(faults, key=lambda fault: fault.location.line or 0)),
-    )
+    return evolve(spec, faults=tuple(sorted(faults, key=lambda fault: fault.location.line or 0)))
+
+
+def read_tasks(file: SpecFile) -> list[Task]:
+    """The items with a checkbox in a Markdown file. It suits `SpecReader.read_tasks`."""
+    return tasks.read_tasks(file)
 
 
 def declared_by_id(blocks: Sequence[Block], id_pattern: str) -> list[Part]:

@@ -5,14 +5,14 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 # What is left of the inline markup in `Block.marked`. The source is cleared of these characters first.
-EMPHASIS, END_EMPHASIS, STRUCK, CROSS_LINK, REVISION, END_REVISION = "\x01\x02\x03\x04\x05\x06"
+EMPHASIS, END_EMPHASIS, STRUCK, CROSS_LINK, MARKER, END_MARKER = "\x01\x02\x03\x04\x05\x06"
 
 
 def unmarked(marked: str) -> str:
     """The text without its marks."""
-    if REVISION in marked:
-        first, *others = marked.split(REVISION)
-        marked = first + "".join(part.partition(END_REVISION)[2] for part in others)
+    if MARKER in marked:
+        first, *others = marked.split(MARKER)
+        marked = first + "".join(part.partition(END_MARKER)[2] for part in others)
     return marked.replace(EMPHASIS, "").replace(END_EMPHASIS, "").replace(STRUCK, "").replace(CROSS_LINK, "")
 
 
@@ -89,6 +89,8 @@ class Head(NamedTuple):
     justification: str | None = None
     #: It declares nothing, and what belongs to it goes with it.
     retired: bool = False
+    #: Not None: it is marked as planned, for this reason.
+    planned: str | None = None
 
 
 class Doubt(NamedTuple):

@@ -7,11 +7,11 @@ from shallnot.api.specs.markdown.blocks import (
     CROSS_LINK,
     EMPHASIS,
     END_EMPHASIS,
-    END_REVISION,
-    REVISION,
+    END_MARKER,
+    MARKER,
     STRUCK,
 )
-from shallnot.api.specs.markdown.source import revision_in
+from shallnot.api.specs.markdown.source import marker_in
 
 _TAG = re.compile(r"<(/?)(b|strong|i|em|code|del|s|strike|br|a|span|u|mark|kbd|small|font)[\s/>]")
 _BREAKS = re.compile("[\x01-\x06\n]")
@@ -95,8 +95,8 @@ class Inline:
     def add_html(self, html: str, offset: int) -> None:
         """Tags that only style text are dropped. Others, such as `<name>` or `<T>`, are text."""
         if html.startswith("<!--"):
-            if (revision := revision_in(html)) is not None:
-                self.add(REVISION + revision + END_REVISION, offset)
+            if marker := marker_in(html):
+                self.add(MARKER + marker + END_MARKER, offset)
         elif not (tag := _TAG.match(html)):
             self.add_literal(html, offset)
         elif tag[2] == "br":

@@ -23,6 +23,17 @@ STANDARD_NAME = re.compile(
 )
 NON_TESTABLE = re.compile(r"[\W_]{0,8}?non[-_ ‐‑–]testable[*_`\x02 ]{0,4}[:：][*_`]{0,2}", re.IGNORECASE)
 
+# Only with its capital, since the word may well start a wrapped line.
+PLANNED = re.compile(r"[\W_]{0,8}?P(?:lanned|LANNED)[*_`\x02 ]{0,4}[:：][*_`]{0,2}")
+# Only with a word for how far the work is, since `Status: 404` is a demand.
+_STATUS_LINE = re.compile(
+    r"\W{0,8}+Status ?[:：]\W{0,8}+(?i:draft|new|open|proposed|planned|pending|to ?do|not started|accepted"
+    r"|approved|reviewed|ready|active|in[- ](?:review|progress)|blocked|deferred"
+    r"|(?:partially |not )?implemented|partial|done|completed?|verified|tested|released|shipped|final|stable)"
+    r"(?: ?\([^()]{0,60}+\)|\W{1,3}+(?:on )?\d{4}-\d\d-\d\d)?\W{0,8}+"
+)
+_SUCCESSOR = re.compile(r"(?i)(?:superseded|replaced)[- ]by\W{1,4}+([^\W_](?:\w|[./-](?=\w)){0,200}+)")
+
 
 def demands(text: str) -> bool:
     """Whether the text is worded as a requirement."""
@@ -37,6 +48,19 @@ def runs_on(line: str) -> bool:
 def says_retired(label: str) -> bool:
     """Whether a label or a status is one like `[RETIRED]` or `superseded by REQ-9`."""
     return _RETIRED_LABEL.match(label) is not None
+
+
+def is_status_line(line: str) -> bool:
+    """Whether a line only says how far the work is, like `Status: Draft`."""
+    return _STATUS_LINE.fullmatch(line) is not None and not demands(line)
+
+
+def successor_in(text: str) -> str | None:
+    """The `REQ-9` of `superseded by REQ-9`."""
+    found = _SUCCESSOR.search(text)
+    if found is None:
+        return None
+    return found[1]
 
 
 def is_tombstone(statement: str) -> bool:

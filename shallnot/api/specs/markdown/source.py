@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from shallnot.model.text import fold
+
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x01-\x06\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
 )
@@ -18,6 +20,8 @@ _MDX_COMMENT = re.compile(r"(`++[^`\n]*+`++)|\{/\*((?:(?!\{/\*|\*/\}).)*+)\*/\}"
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
 _TAG = re.compile(r"</?[A-Za-z][^<>]*+>")
 _REVISION = re.compile(r"\s*+rev(?:ision)?\s*+[:=]\s*+(\S{0,40})\s*+", re.IGNORECASE)
+
+_PLANNED = re.compile(r"\s*+planned\s*+(?:[:=](.*))?", re.IGNORECASE | re.DOTALL)
 
 
 def prepare(text: str, *, mdx: bool) -> str:
@@ -38,11 +42,13 @@ def front_matter_of(text: str) -> str:
     return front_matter[0]
 
 
-def revision_in(comment: str) -> str | None:
-    """The N of `<!-- revision: N -->`."""
-    marker = _REVISION.fullmatch(comment, len("<!--"), len(comment) - len("-->"))
-    if marker:
-        return marker[1]
+def marker_in(comment: str) -> str | None:
+    """`revision:N` or `planned:REASON`, for a comment that says one of these."""
+    start, end = len("<!--"), len(comment) - len("-->")
+    if revision := _REVISION.fullmatch(comment, start, end):
+        return f"revision:{revision[1]}"
+    if planned := _PLANNED.fullmatch(comment, start, end):
+        return f"planned:{fold(planned[1] or '')}"
     return None
 
 
@@ -54,11 +60,12 @@ def without_html(html: str) -> tuple[str, str]:
         nonlocal unclosed
         if not match[0].endswith("-->"):
             unclosed = match[1]
-        # The entity keeps a revision marker from starting a block of HTML again.
-        revision = revision_in(match[0])
-        if revision is None:
             return _line_ends(match[0])
-        return f"&#32;<!--revision:{revision}-->{_line_ends(match[0])}"
+        marker = marker_in(match[0])
+        if marker is None:
+            return _line_ends(match[0])
+        # The entity keeps a marker from starting a block of HTML again.
+        return f"&#32;<!--{marker}-->{_line_ends(match[0])}"
 
     return _TAG.sub(lambda tag: _line_ends(tag[0]) or " ", _COMMENT.sub(comment, html)), unclosed
 

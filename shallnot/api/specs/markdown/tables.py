@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from shallnot.api.specs.markdown.blocks import STRUCK, Block, Doubt, Head, unmarked
 from shallnot.api.specs.markdown.openings import Form, Grammar, Opening
-from shallnot.api.specs.markdown.phrases import NON_TESTABLE, demands, says_retired
+from shallnot.api.specs.markdown.phrases import NON_TESTABLE, PLANNED, demands, says_retired
 from shallnot.model.text import fold
 
 # What a column is for, by its name. The first that fits stands.
@@ -101,10 +101,13 @@ def _find_id(block: Block, roles: list[str], grammar: Grammar) -> tuple[int, Ope
 
 
 def _head(opening: Opening, roles: list[str], texts: list[str], column: int) -> Head:
-    statement, justification, details = "", None, []
+    statement, details = "", []
+    justification = planned = None
     for at, (role, text) in enumerate(zip(roles, texts, strict=True)):
         if at != column and (exempt := NON_TESTABLE.match(text)):
             justification = text[exempt.end() :].strip()
+        elif at != column and (marker := PLANNED.match(text)):
+            planned = text[marker.end() :].strip()
         elif at == column:
             statement = text
         elif role not in (*_NOT_DEMANDED, "title"):
@@ -115,7 +118,9 @@ def _head(opening: Opening, roles: list[str], texts: list[str], column: int) -> 
         )
     )
     retired = opening.retired or says_retired(_cell("status", roles, texts))
-    return Head(opening.name, None, title, statement, fold(" ".join(details)), justification, retired)
+    return Head(
+        opening.name, None, title, statement, fold(" ".join(details)), justification, retired, planned
+    )
 
 
 def _cell(role: str, roles: list[str], texts: list[str]) -> str:

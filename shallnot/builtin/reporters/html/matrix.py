@@ -6,7 +6,7 @@ from itertools import groupby
 
 from shallnot.api import CHANGES, BoundTest, Coverage, Finding, RequirementRow
 from shallnot.api.reporters import plural
-from shallnot.builtin.reporters.common import STATES, level_of, outcome_of
+from shallnot.builtin.reporters.common import STATES, exemption_of, level_of, outcome_of
 from shallnot.builtin.reporters.html.findings import before_and_after
 from shallnot.builtin.reporters.html.markup import badge, batches, text
 
@@ -19,7 +19,7 @@ def matrix(rows: Sequence[RequirementRow], findings: Sequence[Finding]) -> Itera
     for file, group in groupby(enumerate(rows), key=lambda pair: pair[1].requirement.location.file):
         numbered = list(group)
         states = [row.coverage for _, row in numbered if row.in_focus]
-        testable = len(states) - states.count(Coverage.NON_TESTABLE)
+        testable = len(states) - states.count(Coverage.NON_TESTABLE) - states.count(Coverage.PLANNED)
         total = f"{states.count(Coverage.COVERED)} of {testable} covered" if states else "out of focus"
         yield f'<details class="group" open><summary><b>{text(file)}</b> <span>{total}</span></summary>'
         yield from batches(_row(index, row, about.get(row.requirement.id, ())) for index, row in numbered)
@@ -33,7 +33,8 @@ def _row(index: int, row: RequirementRow, findings: Sequence[Finding]) -> str:
     title = requirement.title and f"<b>{text(requirement.title)}</b> "
     notes = [
         requirement.details and f"<p>{text(requirement.details)}</p> ",
-        requirement.justification and f"<p><b>Non-testable:</b> {text(requirement.justification)}</p> ",
+        requirement.justification
+        and f"<p><b>{exemption_of(requirement)}:</b> {text(requirement.justification)}</p> ",
     ]
     return (
         f'<details class="item row" id="r{index}" data-state="{row.coverage}" data-categories="{categories}">'

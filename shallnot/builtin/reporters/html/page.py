@@ -56,6 +56,7 @@ def _verdict(report: Report) -> str:
     changes = sum(finding.category in CHANGES for finding in report.shown)
     remarks = [
         plural(blocking, "blocking finding") if blocking else "Nothing blocks",
+        report.summary.planned and f"{report.summary.planned} planned and not built",
         changes and f"{plural(changes, 'change')} to review",
         report.summary.debt_left and f"{report.summary.debt_left} of known debt",
         report.advisory and "advisory: exit 0",
@@ -77,9 +78,8 @@ def _coverage(report: Report) -> str:
     legend = "".join(
         f'<li class="{state}"><b>{count}</b> {STATES[state]}</li>' for state, count in counts.items()
     )
-    testable = summary.in_focus - summary.coverage["non_testable"]
     return (
-        f'<p class="total"><b>{summary.coverage["covered"]} of {testable}</b> '
+        f'<p class="total"><b>{summary.coverage["covered"]} of {summary.due}</b> '
         "testable requirements in focus are covered</p>"
         f'<svg class="bar" viewBox="0 0 {start} 1" preserveAspectRatio="none" aria-hidden="true">'
         f'{"".join(parts)}</svg><ul class="legend">{legend}</ul>'
