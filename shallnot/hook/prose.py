@@ -45,9 +45,8 @@ def needs_tests(
     folders.discard("..")
     # A feature's files have common names, so only its folder's name shows that code reads them.
     features = checkout.workspace.inventory.features
-    folders.update(
-        map(posixpath.basename, edited_folders(features, [path for path in plans if not is_document(path)]))
-    )
+    contracts = [path for path in plans if not (is_document(path) or is_hidden(posixpath.basename(path)))]
+    folders.update(map(posixpath.basename, edited_folders(features, contracts)))
     if not (names or folders):
         return False
     mention = _mention_of(names, folders)
