@@ -23,7 +23,7 @@ from shallnot.model.results import (
     Suite,
     SuiteError,
 )
-from shallnot.model.runners import Runner
+from shallnot.model.runners import Copy, Replaying, Runner
 from shallnot.model.settings import Command, Settings
 from shallnot.model.setup import Edit, Project, RunnerSetup, Setup
 from shallnot.model.sources import (
@@ -34,6 +34,8 @@ from shallnot.model.sources import (
     Helper,
     Identity,
     Mark,
+    Outline,
+    Section,
     SourceFile,
     SourceTest,
     Tag,
@@ -103,6 +105,7 @@ __all__ = [
     "CitedTest",
     "Claim",
     "Command",
+    "Copy",
     "Coverage",
     "DebtEntry",
     "Dialect",
@@ -128,8 +131,10 @@ __all__ = [
     "Moment",
     "NoVerdictError",
     "Outcome",
+    "Outline",
     "Part",
     "Project",
+    "Replaying",
     "Report",
     "Reporter",
     "Requirement",
@@ -139,6 +144,7 @@ __all__ = [
     "Role",
     "Runner",
     "RunnerSetup",
+    "Section",
     "Settings",
     "Setup",
     "Severity",

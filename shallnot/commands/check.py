@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from shallnot.commands.judging import judging_parser, run_judging
+from shallnot.commands.judging import Runs, judging_parser, run_judging
+from shallnot.commands.options import Parser
 from shallnot.gate.plan import Plan, existing_results
 from shallnot.gate.workspace import Workspace
 
@@ -14,6 +15,11 @@ def main(arguments: Sequence[str], directory: str) -> int:
     parser = judging_parser(
         "check", "Judge the test results that already exist. `gate` runs the tests first."
     )
+    add_exit_code_flag(parser)
+    return run_judging(parser, arguments, directory, plan_for_existing, Runs.NOTHING)
+
+
+def add_exit_code_flag(parser: Parser) -> None:
     parser.add_argument(
         "--test-exit-code",
         type=int,
@@ -21,8 +27,7 @@ def main(arguments: Sequence[str], directory: str) -> int:
         metavar="N",
         help="how the runner exited; without it, a run that broke off can look clean",
     )
-    return run_judging(parser, arguments, directory, _plan)
 
 
-def _plan(flags: argparse.Namespace, workspace: Workspace) -> Plan:
+def plan_for_existing(flags: argparse.Namespace, workspace: Workspace) -> Plan:
     return [evolve(existing_results(workspace), exit_code=flags.test_exit_code)]

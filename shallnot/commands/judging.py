@@ -2,28 +2,40 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from enum import Enum, auto
 from functools import partial
 
 from attrs import evolve
 
-from shallnot.commands.options import Parser, add_settings_flags, configure
+from shallnot.commands.options import Parser, add_settings_flags, apply_flags, configure
 from shallnot.commands.outputs import Outputs, add_output_flags
-from shallnot.gate.pipeline import run_gate
+from shallnot.gate.pipeline import FollowUp, run_gate
 from shallnot.gate.plan import Plan
 from shallnot.gate.workspace import Workspace, open_workspace
 from shallnot.plugins.registry import Registry
-lazy from shallnot.commands.since import configure_since
+lazy from shallnot.commands.since import Since, configure_since
 
 # Freeing a large run's records one by one takes a tenth of its time, and the process ends anyway.
 _until_exit: list[object] = []
 
 
-def judging_parser(command: str, description: str) -> Parser:
+class Runs(Enum):
+    """Which of the project's code a command may run."""
+
+    NOTHING = auto()
+    EARLIER_TESTS = auto()
+    EVERYTHING = auto()
+
+
+def judging_parser(command: str, description: str, *, needs_since: bool = False) -> Parser:
     parser = Parser(command, description)
     add_settings_flags(parser)
     add_output_flags(parser)
     parser.add_argument(
-        "--since", metavar="REF", help="also find what was weakened since this branch left REF"
+        "--since",
+        metavar="REF",
+        required=needs_since,
+        help="also find what was weakened since this branch left REF",
     )
     parser.add_argument(
         "--accept-changes",
@@ -46,6 +58,7 @@ def run_judging(
     arguments: Sequence[str],
     directory: str,
     planner: Callable[[argparse.Namespace, Workspace], Plan],
+    runs: Runs,
 ) -> int:
     """Reads, judges and reports, and gives the exit code. A run that fails leaves no report behind."""
     flags, unknown = parser.parse_known_args(arguments)
@@ -53,15 +66,28 @@ def run_judging(
         outputs = Outputs(flags, workspace)
         try:
             parser.refuse_unknown(unknown)
+            comparison, follow_ups = None, []
             if flags.since is None:
-                workspace, comparison = configure(workspace, flags), None
+                workspace = configure(workspace, flags)
             else:
-                workspace, comparison = configure_since(workspace, flags)
+                since = configure_since(workspace, flags)
+                workspace, comparison = since.workspace, since.comparison
+                follow_ups = _follow_ups(since, flags, runs)
             outputs.prepare(workspace)
-            run = run_gate(workspace, partial(planner, flags), comparison)
+            run = run_gate(workspace, partial(planner, flags), comparison, follow_ups=follow_ups)
             outputs.write(evolve(run.report, commit=flags.commit))
         except BaseException:
             outputs.remove_old_reports()
             raise
     _until_exit[:] = run, workspace
     return run.report.exit_code
+
+
+def _follow_ups(since: Since, flags: argparse.Namespace, runs: Runs) -> list[FollowUp]:
+    refusal = ""
+    if runs is Runs.NOTHING:
+        refusal = "`check` runs no code, so use `gate` or `replay`"
+    if runs is not Runs.EVERYTHING:
+        # These name the results of other jobs, and not those that the commands write.
+        flags = argparse.Namespace(**vars(flags) | {"results": None})
+    return [partial(since.replay, apply_flags(since.earlier_config, flags), refusal)]

@@ -1,9 +1,14 @@
 """`--since`: the baseline at the commit where this branch left another."""
 
 import argparse
+import contextlib
 import json
+from typing import Any
+
+from attrs import frozen
 
 from shallnot.commands.options import apply_flags, config_path
+from shallnot.files.earlier_tree import EarlierTree, commit_entries
 from shallnot.files.git import Git
 from shallnot.files.git_tree import open_commit
 from shallnot.files.tree import DiskTree, os_errors
@@ -12,10 +17,35 @@ from shallnot.gate.edits import edits_of, paths_changed_since
 from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Comparison
+from shallnot.model.evidence import Evidence
 from shallnot.model.findings import Change
+from shallnot.model.settings import Settings
+from shallnot.replay.replaying import Terms, with_replay
 
 
-def configure_since(workspace: Workspace, flags: argparse.Namespace) -> tuple[Workspace, Comparison]:
+@frozen(kw_only=True)
+class Since:
+    """A project, and the commit that it is compared with."""
+
+    workspace: Workspace
+    comparison: Comparison
+    commit: str
+    #: The settings that run the tests of that commit, without the flags.
+    earlier_config: Settings
+
+    def replay(self, settings: Settings, refusal: str, evidence: Evidence) -> Evidence:
+        tree, edits = self.workspace.tree, self.comparison.edits
+        if not (edits and edits.paths):
+            return evidence
+        entries = commit_entries(Git(tree.root), self.commit)
+        with contextlib.closing(EarlierTree(tree, edits.paths, entries)) as earlier:
+            terms = Terms(
+                earlier=earlier, baseline=self.comparison.baseline, settings=settings, refusal=refusal
+            )
+            return with_replay(self.workspace, terms, evidence)
+
+
+def configure_since(workspace: Workspace, flags: argparse.Namespace) -> Since:
     """Gives the workspace its settings (the earlier ones, if the config is gone) and a comparison."""
     tree = workspace.tree
     path = config_path(flags, tree)
@@ -41,7 +71,8 @@ def configure_since(workspace: Workspace, flags: argparse.Namespace) -> tuple[Wo
         accepted=_accepted(flags.accept_changes),
         accepted_before=_changes_in(flags.accept_changes_in, tree),
     )
-    return workspace, comparison
+    runnable = earlier if earlier and earlier.test_commands else present
+    return Since(workspace=workspace, comparison=comparison, commit=commit, earlier_config=runnable)
 
 
 def _accepted(names: list[str] | None) -> tuple[str, ...]:
@@ -50,12 +81,18 @@ def _accepted(names: list[str] | None) -> tuple[str, ...]:
     return tuple(names) or ("*",)
 
 
+def _subject_of(finding: dict[str, Any]) -> str:
+    if "test" in finding:
+        return f"{finding['category']} {finding['test']['name']}"
+    return str(finding["message"])
+
+
 def _changes_in(report: str | None, tree: DiskTree) -> frozenset[tuple[str, Change]]:
     if report is None:
         return frozenset()
     try:
         with os_errors(report), open(tree.on_disk(report), "rb") as file:
             findings = [finding for finding in json.load(file)["findings"] if "change" in finding]
-        return frozenset((finding["message"], Change(**finding["change"])) for finding in findings)
+        return frozenset((_subject_of(finding), Change(**finding["change"])) for finding in findings)
     except ValueError, LookupError, TypeError, RecursionError:
         raise NoVerdictError("is no JSON report of shallnot's; write one with --json-out", report) from None

@@ -4,13 +4,14 @@ import contextlib
 import hashlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import locket
 import platformdirs
 
 from shallnot.files import store
+from shallnot.files.tree import content_digest
 
 _MOST_BYTES = 256 * 2**20
 
@@ -43,6 +44,24 @@ class StateFolder:
         with contextlib.suppress(OSError):
             os.utime(path)
         return True
+
+    def has_content(self, digest: str) -> bool:
+        return os.path.exists(self._content_path(digest))
+
+    def load_content(self, digest: str) -> bytes | None:
+        content: bytes | None = store.load(self._content_path(digest), "")
+        return content
+
+    def save_contents(self, contents: Iterable[bytes]) -> None:
+        """Keeps the contents of files by their digests, apart from the records."""
+        with self._noting_faults():
+            os.makedirs(self._folder, mode=0o700, exist_ok=True)
+            for content in contents:
+                store.save(self._content_path(content_digest(content)), "", content)
+        store.prune(os.path.dirname(self._content_path("any")), _MOST_BYTES)
+
+    def _content_path(self, digest: str) -> str:
+        return os.path.join(self._folder, "contents", digest)
 
     def prune(self) -> None:
         store.prune(self._folder, _MOST_BYTES)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import IO
 
 from attrs import evolve
@@ -18,7 +18,8 @@ from shallnot.model.settings import WORK_FOLDER, Command
 from shallnot.model.text import printable
 from shallnot.reading.failures import read_failing_sources
 lazy from shallnot.gate.freshness import FileState, last_edit, state_of, written_between
-lazy from shallnot.gate.shell import Shell
+lazy from shallnot.gate.guard import Guard
+lazy from shallnot.gate.shell import Shell, Variables
 
 _MOST_NAMED = 10
 
@@ -30,7 +31,17 @@ class DeadlineError(NoVerdictError):
 class Executor:
     """`output` gets what the commands print. `deadline` is a time of `time.monotonic`."""
 
-    def __init__(self, workspace: Workspace, output: IO[bytes], deadline: float | None) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        output: IO[bytes],
+        deadline: float | None,
+        *,
+        guard: Guard | None = None,
+        more_variables: Callable[[Command], Variables] = lambda _: {},
+    ) -> None:
+        self._guard = guard
+        self._more_variables = more_variables
         self._workspace = workspace
         self._tree = workspace.tree
         self._files = workspace.results_files
@@ -40,6 +51,7 @@ class Executor:
     def execute(self, plan: Plan) -> Evidence:
         results: list[Results] = []
         exits: list[Exit] = []
+        seconds = 0.0
         for step in plan:
             match step:
                 case Reuse():
@@ -49,11 +61,12 @@ class Executor:
                 case RunTests(supplementary=True):
                     evidence = self._run_supplement(step)
                 case RunTests():
-                    evidence = self._run_tests(step)
+                    evidence = self.run_tests(step)
             results += evidence.results
             exits += evidence.exits
+            seconds += evidence.seconds
         sources = read_failing_sources(self._workspace.context, self._workspace.inventory, results)
-        return Evidence(results=tuple(results), exits=tuple(exits), failing_sources=sources)
+        return Evidence(results=tuple(results), exits=tuple(exits), failing_sources=sources, seconds=seconds)
 
     def _read_existing(self, step: ReadResults) -> Evidence:
         matches = {pattern: self._files.find(pattern) for pattern in step.patterns}
@@ -75,18 +88,19 @@ class Executor:
 
     def _run_supplement(self, step: RunTests) -> Evidence:
         try:
-            return Evidence(results=self._run_tests(step).results)
+            return Evidence(results=self.run_tests(step).results)
         except NoVerdictError:
             return Evidence()
 
-    def _run_tests(self, step: RunTests) -> Evidence:
+    def run_tests(self, step: RunTests) -> Evidence:
+        began = time.monotonic()
         commands = [package.command for package in step.packages]
         patterns = list(dict.fromkeys([*step.results, *(*command.results for command in commands)]))
         self._make_work_folders(patterns)
         states = self._states(patterns)
         exits = []
         cut_short: set[str] = set()
-        with Shell(self._output) as shell:
+        with Shell(self._output, self._guard) as shell:
             for package in step.packages:
                 command = package.command
                 code = self._run(shell, command)
@@ -104,10 +118,14 @@ class Executor:
         fresh = {
             pattern: [path for path in self._files.find(pattern) if path in written] for pattern in patterns
         }
+        if step.partial and written:
+            fresh = {pattern: paths for pattern, paths in fresh.items() if paths}
         ended = "; ".join(f"{ending.command} exited with code {ending.code}" for ending in exits)
         everything = self._files.read_all(fresh, f"the test commands wrote no results there ({ended})")
         return Evidence(
-            results=tuple(_with_early_stop(results, cut_short) for results in everything), exits=tuple(exits)
+            results=tuple(_with_early_stop(results, cut_short) for results in everything),
+            exits=tuple(exits),
+            seconds=time.monotonic() - began,
         )
 
     def _make_work_folders(self, patterns: Sequence[str]) -> None:
@@ -126,7 +144,7 @@ class Executor:
         if self._deadline is not None:
             seconds_left = max(self._deadline - time.monotonic(), 0)
             timeout = min(seconds_left, timeout or seconds_left)
-        variables = variables_for(self._workspace, command)
+        variables = {**variables_for(self._workspace, command), **self._more_variables(command)}
         code = shell.run(command.run, self._tree.on_disk(command.dir), timeout, variables)
         if code is not None:
             return code

@@ -8,6 +8,7 @@ from shallnot.files.state import StateFolder, name_for
 from shallnot.gate.workspace import Workspace
 from shallnot.model.evidence import Evidence
 from shallnot.model.findings import DebtEntry
+from shallnot.model.replay import Replay
 
 _NO_BRANCH = ""
 
@@ -30,10 +31,16 @@ class History:
         return evidence
 
     def remember_pass(self, tree_digest: str, evidence: Evidence) -> None:
-        self._state.save(
-            self._pass_name(tree_digest), Evidence(results=evidence.results, exits=evidence.exits)
-        )
+        kept = Evidence(results=evidence.results, exits=evidence.exits, seconds=evidence.seconds)
+        self._state.save(self._pass_name(tree_digest), kept)
         self._state.prune()
+
+    def replay_of(self, start_digest: str, tree_digest: str) -> Replay | None:
+        replay: Replay | None = self._state.load(self._pass_name(start_digest + tree_digest) + ".replay")
+        return replay
+
+    def remember_replay(self, start_digest: str, tree_digest: str, replay: Replay) -> None:
+        self._state.save(self._pass_name(start_digest + tree_digest) + ".replay", replay)
 
     def paid_debt(self) -> frozenset[DebtEntry]:
         """The entries that were seen to be paid on this branch, or on one that it holds."""

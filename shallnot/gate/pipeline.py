@@ -1,7 +1,7 @@
 """From a workspace and a plan to a report."""
 
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import IO
 
 from attrs import evolve, frozen
@@ -17,6 +17,8 @@ from shallnot.reading.inventory import require_whole
 lazy from shallnot.model.baseline import Comparison
 
 type Planner = Callable[[Workspace], Plan]
+#: Adds to the evidence of the plan, as a replay does.
+type FollowUp = Callable[[Evidence], Evidence]
 
 
 @frozen(kw_only=True)
@@ -32,6 +34,7 @@ def run_gate(
     planner: Planner,
     comparison: Comparison | None = None,
     *,
+    follow_ups: Sequence[FollowUp] = (),
     held_to: Workspace | None = None,
     paid_debt: Collection[DebtEntry] = (),
     output: IO[bytes] | None = None,
@@ -49,6 +52,8 @@ def run_gate(
     if paid_debt:
         demands = evolve(demands, debt=tuple(entry for entry in demands.debt if entry not in paid_debt))
     evidence = Executor(held_to, output or sys.stderr.buffer, deadline).execute(planner(held_to))
+    for follow_up in follow_ups:
+        evidence = follow_up(evidence)
     return GateRun(report=judge(inventory, evidence, comparison, demands), evidence=evidence)
 
 

@@ -1,5 +1,6 @@
 """What to do to get the evidence."""
 
+import os
 from collections.abc import Collection, Sequence
 
 from attrs import evolve, frozen
@@ -12,6 +13,9 @@ from shallnot.model.runners import Package
 from shallnot.model.settings import Command
 from shallnot.model.sources import TestId
 
+# What the system's shell is sure to take.
+_LONGEST_LINE = 8_000 if os.name == "nt" else 100_000
+
 
 @frozen(kw_only=True)
 class RunTests:
@@ -22,6 +26,8 @@ class RunTests:
     results: tuple[str, ...] = ()
     #: It only adds results. How it exits counts for nothing, and if it gives none that is no fault.
     supplementary: bool = False
+    #: It runs only some of the tests, so a pattern may be left without results.
+    partial: bool = False
 
 
 @frozen(kw_only=True)
@@ -71,11 +77,14 @@ def only_these(workspace: Workspace, tests: Collection[TestId]) -> RunTests:
             continue
         own_tests = [test for test in tests if _holds(workspace, package, test, suite.packages)]
         if own_tests:
-            packages.append(evolve(package, command=runner.select(command, own_tests) or command))
+            narrowed = runner.select(command, own_tests)
+            if narrowed and len(narrowed.run) <= _LONGEST_LINE:
+                command = narrowed
+            packages.append(evolve(package, command=command))
         elif not command.results:
             # It may be the one that writes the project's `results`.
             packages.append(package)
-    return evolve(suite, packages=tuple(packages))
+    return evolve(suite, packages=tuple(packages), partial=True)
 
 
 def _require_results(workspace: Workspace) -> None:

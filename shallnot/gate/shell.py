@@ -10,6 +10,10 @@ from typing import IO, Self
 lazy import tempfile
 
 from shallnot.files.text import decode_loosely
+from shallnot.gate.guard import Guard
+
+#: Environment variables to set. None unsets one.
+type Variables = Mapping[str, str | None]
 
 # A watcher in the command's process group waits on a pipe from us. However we end, even by SIGKILL,
 # the pipe closes and the watcher ends the group.
@@ -25,8 +29,9 @@ _TAIL_BYTES = 1500
 class Shell:
     """A server that one command starts is there for the next, and ends when the block does."""
 
-    def __init__(self, output: IO[bytes]) -> None:
+    def __init__(self, output: IO[bytes], guard: Guard | None = None) -> None:
         self._output = output
+        self._guard = guard or Guard()
         self._started: list[subprocess.Popen[bytes]] = []
 
     def __enter__(self) -> Self:
@@ -36,9 +41,10 @@ class Shell:
         for process in self._started:
             _end_group(process)
 
-    def run(self, line: str, folder: str, timeout: float | None, variables: Mapping[str, str]) -> int | None:
+    def run(self, line: str, folder: str, timeout: float | None, variables: Variables) -> int | None:
         """The exit code, as a shell gives it, or None if the time ran out."""
-        command: str | list[str] = ["/bin/sh", "-c", _WATCHED, line]
+        command: str | list[str] = [*self._guard.prefix, "/bin/sh", "-c", _WATCHED, line]
+        environment = {**os.environ, **variables}
         stdin = subprocess.PIPE
         if sys.platform == "win32":
             command, stdin = line, subprocess.DEVNULL
@@ -46,11 +52,12 @@ class Shell:
             command,
             shell=isinstance(command, str),
             cwd=folder,
-            env={**os.environ, **variables},
+            env={name: value for name, value in environment.items() if value is not None},
             stdin=stdin,
             stdout=self._output,
             stderr=self._output,
             start_new_session=True,
+            preexec_fn=self._guard.enter,
         )
         self._started.append(process)
         try:

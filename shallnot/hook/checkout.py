@@ -10,7 +10,7 @@ from shallnot.gate.workspace import Workspace, open_workspace
 from shallnot.hook.commits import GitState, git_state
 from shallnot.hook.records import Start
 from shallnot.hook.session import Session
-from shallnot.hook.snapshot import take_snapshot
+from shallnot.hook.snapshot import keep_contents, take_snapshot
 from shallnot.model.base import NoVerdictError
 from shallnot.model.settings import CONFIG_NAME, Settings
 lazy from shallnot.gate.comparing import read_baseline
@@ -54,6 +54,7 @@ class Checkout:
         return self._unconfigured.with_config(CONFIG_NAME)
 
     def as_start(self, uncompared_baseline: str | None) -> Start:
+        keep_contents(self.snapshot, self.tree, self.session.state)
         return Start(
             snapshot=self.snapshot,
             settings=self._sound_settings(),

@@ -42,6 +42,8 @@ def _after_block(progress: Progress, found: Examination, objections: list[Object
     turn = evolve(turn, blocks=turn.blocks + 1, said=turn.said | {objection.key for objection in objections})
     if found.baseline_name:
         turn = evolve(turn, interim_baselines=(*turn.interim_baselines, found.baseline_name))
+    if found.red:
+        turn = evolve(turn, red_states=(*turn.red_states, found.red))
     has_asked = any(objection.ground is Ground.NO_REQUIREMENT for objection in objections)
     return evolve(progress, turn=turn, asked_for_requirement=progress.asked_for_requirement or has_asked)
 

@@ -19,7 +19,7 @@ from shallnot.hook.warnings import with_warnings
 from shallnot.judge.plans import edits_code
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Baseline
-from shallnot.model.findings import CHANGES, Change, Severity
+from shallnot.model.findings import CHANGES, Category, Change, Finding, Severity
 from shallnot.model.report import Report
 from shallnot.model.specs import Requirement
 from shallnot.model.tags import references_of
@@ -63,7 +63,14 @@ def _examine(checkout: Checkout, progress: Progress, edited: Collection[str]) ->
     ):
         others = [path for path in edited if path not in specs]
         code = [path for path in others if not is_document(path)] or others
-        found, report = gate_turn(checkout, comparison, incoming, code, [item.id for item in fresh])
+        found, report = gate_turn(
+            checkout,
+            turn,
+            evolve(earlier, comparison=comparison),
+            incoming,
+            code,
+            [item.id for item in fresh],
+        )
     else:
         report = judge_without_tests(workspace, comparison)
         found = _examine_prose(workspace, report, fresh, specs_edited=not specs.isdisjoint(edited))
@@ -110,16 +117,35 @@ def _examine_prose(
 
 def _with_changes(found: Examination, report: Report, incoming: Incoming, earlier: Baseline) -> Examination:
     changes = [finding for finding in report.shown if finding.category in CHANGES]
+    # Unless it is tagged, a test that could not be replayed is not worth the user's time.
+    changes = [
+        change
+        for change in changes
+        if change.category is not Category.NOT_REPLAYED or change.severity is not Severity.INFO
+    ]
     own = [change for change in changes if not incoming.brought(change)]
-    receipt = [objections.receipt_line(change) for change in own]
+    own.sort(key=lambda change: -change.severity.rank)
+    receipt = [*found.receipt, *map(objections.receipt_line, own)]
     receipt += [
         f"came in through git: {objections.receipt_line(change)}"
         for change in filter(incoming.brought, changes)
     ]
-    blocking = [change for change in own if change.blocking and not earlier.settings.advisory]
+    blocking = [change for change in own if change.blocking or _drops_a_failing_test(change)]
+    if earlier.settings.advisory:
+        blocking = []
     return evolve(
         found,
         objections=(*found.objections, *map(objections.change, blocking)),
         receipt=tuple(receipt),
-        weakened=any(change.category.severity is Severity.ERROR for change in own),
+        weakened=found.weakened
+        or any(change.category.severity is Severity.ERROR or _drops_a_failing_test(change) for change in own),
+    )
+
+
+def _drops_a_failing_test(finding: Finding) -> bool:
+    is_dropped = finding.change is not None and not finding.change.after
+    return (
+        finding.category is Category.BEHAVIOUR_CHANGED
+        and finding.severity is not Severity.INFO
+        and is_dropped
     )

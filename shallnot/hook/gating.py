@@ -3,20 +3,22 @@
 import re
 import tempfile
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import IO
 
 from attrs import evolve, frozen
 
 from shallnot.gate.execute import DeadlineError
 from shallnot.gate.history import History
-from shallnot.gate.pipeline import GateRun, judge_without_tests, run_gate
+from shallnot.gate.pipeline import FollowUp, GateRun, judge_without_tests, run_gate
 from shallnot.gate.plan import Plan, Reuse, existing_results, whole_suite
 from shallnot.gate.shell import tail_of
 from shallnot.gate.workspace import Workspace
-from shallnot.hook import objections
+from shallnot.hook import objections, replays
+from shallnot.hook.baselines import Earlier
 from shallnot.hook.checkout import Checkout
 from shallnot.hook.incoming import Incoming
-from shallnot.hook.records import Examination, Scope
+from shallnot.hook.records import Examination, Scope, Turn
 from shallnot.hook.snapshot import changed_paths
 from shallnot.judge.policy import weakenings
 from shallnot.model.base import NoVerdictError
@@ -43,18 +45,26 @@ class _Terms:
     comparison: Comparison | None
     #: The earlier settings, if their commands must run too.
     earlier_commands: Settings | None = None
+    follow_ups: Sequence[FollowUp] = ()
 
 
 def gate_turn(
     checkout: Checkout,
-    comparison: Comparison | None,
+    turn: Turn,
+    earlier: Earlier,
     incoming: Incoming,
     edited: Collection[str],
     fresh_ids: Sequence[str],
 ) -> tuple[Examination, Report]:
     """`edited` are the files that results must be newer than. Findings on `fresh_ids` are told first."""
-    workspace = checkout.workspace
+    workspace, comparison = checkout.workspace, earlier.comparison
     terms = _terms(workspace, comparison, incoming)
+    if comparison and (turn.start or earlier.git):
+        files = replays.files_at_start(
+            checkout, turn.start, earlier.git.head if earlier.git else "", incoming
+        )
+        replay = partial(replays.replay_turn, checkout, terms.workspace, comparison.baseline, files)
+        terms = evolve(terms, follow_ups=[replay])
     found = Examination(scope=Scope.WORK, advisory=terms.workspace.settings.advisory)
     inventory = workspace.inventory
     if not (inventory.requirements or inventory.faults or (comparison and comparison.baseline.requirements)):
@@ -63,16 +73,22 @@ def gate_turn(
 
     with tempfile.TemporaryFile() as output:
         try:
-            report, unsettled = _run(checkout, terms, edited, output)
+            run, unsettled = _run(checkout, terms, edited, output)
         except (DeadlineError, TimeoutError) as error:
             objection = objections.overdue(error, tail_of(output))
         except NoVerdictError as error:
             objection = objections.no_verdict(error, tail_of(output))
         else:
+            report = run.report
+            edited_to_pass = tuple(
+                replays.made_to_pass(checkout, terms.workspace, turn.red_states, run.evidence)
+            )
+            found = evolve(found, receipt=edited_to_pass, weakened=bool(edited_to_pass))
             if not objections.failing_findings(report):
                 return evolve(found, pass_summary=_pass_summary(report), unsettled=unsettled), report
             brief = objections.Brief(report, terms.workspace.plugins, tail_of(output), inventory.debt)
-            return evolve(found, objections=tuple(brief.failures(fresh_ids))), report
+            red = replays.note_failures(checkout, run.evidence)
+            return evolve(found, objections=tuple(brief.failures(fresh_ids)), red=red), report
     return evolve(found, objections=(objection,)), judge_without_tests(workspace, comparison)
 
 
@@ -95,8 +111,8 @@ def _terms(workspace: Workspace, comparison: Comparison | None, incoming: Incomi
 
 def _run(
     checkout: Checkout, terms: _Terms, edited: Collection[str], output: IO[bytes]
-) -> tuple[Report, frozenset[str]]:
-    """Gives the report, and the files that changed during a run that passed."""
+) -> tuple[GateRun, frozenset[str]]:
+    """Gives the run, and the files that changed during a run that passed."""
     session, snapshot = checkout.session, checkout.snapshot
     history = History(terms.workspace, session.state)
     with history.locked(session.deadline):
@@ -115,6 +131,7 @@ def _run(
             checkout.workspace,
             planner,
             terms.comparison,
+            follow_ups=terms.follow_ups,
             held_to=terms.workspace,
             paid_debt=history.paid_debt(),
             output=output,
@@ -130,7 +147,7 @@ def _run(
             unsettled = _edited_during_run(checkout) - history.test_outputs()
             if not unsettled:
                 history.remember_pass(snapshot.digest, run.evidence)
-    return run.report, unsettled
+    return run, unsettled
 
 
 def _plan(terms: _Terms, edited: Collection[str]) -> Plan:

@@ -1,7 +1,9 @@
 """The changes that a checkout, pull, merge or rebase brought, which are not the agent's own."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
+from shallnot.files.earlier_tree import commit_entries
 from shallnot.files.git_tree import open_commit
 from shallnot.gate.comparing import read_what_is_sound, settings_if_sound
 from shallnot.hook.checkout import Checkout
@@ -29,6 +31,22 @@ class Incoming:
             finding for finding in self._findings.values() if finding.category is Category.POLICY_WEAKENED
         ]
         return any(finding.change and finding.change.after == change.after for finding in policy)
+
+    def with_what_came(self, start: Mapping[str, str], now: Mapping[str, str]) -> dict[str, str]:
+        """The files at the turn's start, as if what came through git had been there already."""
+        files = dict(start)
+        for earlier, later in sorted(self._foreign_ranges(), key=self._is_a_merge):
+            before, after = (commit_entries(self._checkout.git, commit) for commit in (earlier, later))
+            for path in {path for path, _ in before.items() ^ after.items()}:
+                # Where both sides changed a file, no version of it is the one that the agent started from.
+                source = after if files.get(path) == before.get(path) else now
+                files.pop(path, None)
+                if path in source:
+                    files[path] = source[path]
+        return files
+
+    def _is_a_merge(self, ends: tuple[str, str]) -> bool:
+        return self._start is None or ends[0] != self._start.head
 
     @cached_property
     def _findings(self) -> dict[str, Finding]:

@@ -9,6 +9,7 @@ from shallnot.hook.commits import GitState
 from shallnot.hook.snapshot import Snapshot
 from shallnot.model.harnesses import HookAnswer
 from shallnot.model.settings import Settings
+from shallnot.model.sources import TestId
 
 
 class Scope(Enum):
@@ -49,6 +50,16 @@ class Objection:
 
 
 @frozen(kw_only=True)
+class RedState:
+    """The tests that failed at one stop."""
+
+    #: The name under which the project as it stood then is stored, as a `Start`.
+    name: str
+    #: By the label of each failing case, its test without tags, if that is known.
+    tests: Mapping[str, TestId | None]
+
+
+@frozen(kw_only=True)
 class Examination:
     """What one stop found."""
 
@@ -78,6 +89,7 @@ class Examination:
     unreadable: bool = False
     #: The name under which the examined state is stored as a baseline.
     baseline_name: str | None = None
+    red: RedState | None = None
 
     def on(self, *grounds: Ground) -> list[Objection]:
         return [objection for objection in self.objections if objection.ground in grounds]
@@ -112,6 +124,8 @@ class Turn:
     said: frozenset[str] = frozenset()
     #: The name of the baseline at each block.
     interim_baselines: tuple[str, ...] = ()
+    #: What failed at each block.
+    red_states: tuple[RedState, ...] = ()
 
 
 @frozen(kw_only=True)

@@ -3,20 +3,22 @@
 import contextlib
 import os
 import posixpath
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 
 from attrs import frozen
 
+from shallnot.files.listing import Listing, list_files
 from shallnot.files.paths import expand, files_of, is_glob, matcher, prefix_of, walk
-from shallnot.files.state import name_for
+from shallnot.files.state import StateFolder, name_for
 from shallnot.files.tree import DiskTree, Stamp, content_digest
-from shallnot.hook.listing import Listing, list_files
 from shallnot.model.base import NoVerdictError
 from shallnot.model.features import TASKS_NAME
 from shallnot.model.settings import CONFIG_NAME, DEBT_NAME, DEFAULT_EXCLUDES, Settings
 from shallnot.reading.sources import is_source
 
 _MOST_HASHED_BYTES = 2**20
+_MOST_KEPT_FILES = 5000
+_MOST_KEPT_BYTES = 64 * 2**20
 _LINK_MODE = "120000"
 
 
@@ -68,6 +70,26 @@ def changed_paths(before: Snapshot, after: Snapshot, tree: DiskTree) -> set[str]
     # Adding a file to the index may change its digest, as git converts its line ends.
     only_staged = changed.intersection(before.stamps).difference(after.stamps)
     return changed - {path for path in only_staged if tree.stamp(path) == before.stamps[path]}
+
+
+def keep_contents(snapshot: Snapshot, tree: DiskTree, state: StateFolder) -> None:
+    """Keeps what git does not have, for a later replay. Source comes first, and then the small files."""
+    sizes = {path: size for path, (_, _, size, _) in snapshot.stamps.items() if path in snapshot.files}
+    paths = sorted(sizes, key=lambda path: (not is_source(path), sizes[path]))[:_MOST_KEPT_FILES]
+    missing, room = [], _MOST_KEPT_BYTES
+    for path in paths:
+        if sizes[path] <= min(room, _MOST_HASHED_BYTES):
+            room -= sizes[path]
+            if not state.has_content(snapshot.files[path].partition(" ")[2]):
+                missing.append(path)
+    if missing:
+        state.save_contents(_contents(tree, missing))
+
+
+def _contents(tree: DiskTree, paths: Iterable[str]) -> Iterator[bytes]:
+    for path in filter(tree.is_file, paths):
+        with contextlib.suppress(NoVerdictError):
+            yield tree.read(path)
 
 
 def _inputs(tree: DiskTree, settings: Settings, listing: Listing) -> list[str]:

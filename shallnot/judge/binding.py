@@ -50,6 +50,17 @@ class Binding:
             unrun -= {tag.test.id for tag in self.written_tags if tag.carried}
         return unrun
 
+    def conditional_tests_that_ran(self) -> set[TestId]:
+        """The tagged tests that may skip themselves, and of which no case did."""
+        ran, skipped = set(), set()
+        for test in (*tests for tests in self.tests.values()):
+            if test.source and test.source.mark is Mark.CONDITIONAL:
+                if test.outcome in FAILING or (test.outcome is Outcome.PASSED and not test.hollow):
+                    ran.add(test.source.id)
+                else:
+                    skipped.add(test.source.id)
+        return ran - skipped
+
     def _add_file(self, results: Results) -> None:
         path = results.path
         untagged = self.untagged[path] = []

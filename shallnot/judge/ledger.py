@@ -42,10 +42,13 @@ class Ledger:
         change: Change | None = None,
         debt_entries: tuple[DebtEntry, ...] = (),
         sure: bool = True,
+        at_most: Severity = Severity.ERROR,
     ) -> None:
         """Raises a finding. One that is not `sure`, as when it rests on the scan alone, is never an error."""
         self.debt_entries.update(debt_entries)
         severity = self._settings.severity_of(category)
+        if severity.rank > at_most.rank:
+            severity = at_most
         if severity is Severity.ERROR and not sure:
             severity = Severity.WARNING
         if severity is Severity.OFF:

@@ -9,6 +9,7 @@ from attrs import field, frozen
 from shallnot.judge.ledger import Ledger
 from shallnot.model.baseline import Baseline
 from shallnot.model.findings import Category, Change
+from shallnot.model.replay import Replay
 from shallnot.model.sources import SourceTest, TestId
 from shallnot.model.specs import Requirement, Status
 from shallnot.model.tags import ids_cited_by
@@ -23,6 +24,9 @@ class Sides:
     ledger: Ledger
     #: The tagged tests with no result, where results are known.
     unrun: Collection[TestId] = ()
+    #: The tests that may skip themselves, and ran here.
+    ran_on_a_condition: Collection[TestId] = ()
+    replay: Replay = field(factory=Replay)
     beside_code: bool = True
     #: The IDs that a test cites on either side. None if the tags are not all known.
     cited: Collection[str] | None = None
@@ -36,12 +40,20 @@ class Sides:
 
     @cached_property
     def tests_after(self) -> dict[str, list[SourceTest]]:
-        # A rename or a move is no removal, unless the test then cannot fail or is out of the runner's sight.
-        # Where that happens to a test that kept its name, `hollow_test` and the coverage say so.
+        return _by_cited_id(self.after.tests, self.void)
+
+    @cached_property
+    def all_tests_after(self) -> dict[str, list[SourceTest]]:
+        return _by_cited_id(self.after.tests, ())
+
+    @cached_property
+    def void(self) -> frozenset[TestId]:
+        """The new tests that take no other's place, as they cannot fail or are out of the runner's sight."""
+        # Where that happens to a test that kept its name, other findings say so.
         void = self.after.hollow.union(self.unrun)
         if void:
             void -= {test.id for test in self.before.tests} - self.before.hollow
-        return _by_cited_id(self.after.tests, void)
+        return void
 
     def still_cite(self, old: Requirement) -> bool:
         """Whether a test of a requirement that moved still cites the ID that it left."""

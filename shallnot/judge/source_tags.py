@@ -52,10 +52,12 @@ class SourceSet:
         """The one test that surely gave this case, whatever it cites."""
         if not self._extractor.exact:
             return None
-        for title, place in self._extractor.identify(case):
+        identities = list(self._extractor.identify(case))
+        for title, place in identities:
             found = self._every_test.find(ANYTHING.ref, (title, place), results_file)
-            if place and len(found) == 1:
-                return found[0].test
+            # The rows of one test may be tagged one by one.
+            if place and len({tag.test.id for tag in found}) == 1:
+                return found[-1].test
         return None
 
     @cached_property

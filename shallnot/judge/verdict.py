@@ -53,7 +53,7 @@ def judge(
         findings += run.untagged_findings(settings, binding)
     enforced = _is_enforced(findings, settings)
     if comparison:
-        changes = compare(comparison, inventory, binding.unrun_tests(), evidence)
+        changes = compare(comparison, inventory, binding, evidence)
         # By the earlier config, so that a change cannot excuse itself.
         enforced |= _is_enforced(changes, comparison.baseline.settings)
         findings += changes

@@ -65,7 +65,8 @@ class Comparison:
     edits_start_features: bool = False
     #: Globs for the IDs, categories or files whose changes a reviewer accepts. Those are lowered to info.
     accepted: tuple[str, ...] = ()
-    #: The message and the sides of each change that a reviewer accepted in an earlier run.
+    #: Each change that a reviewer accepted in an earlier run: its category and test or else its message,
+    #: and its sides.
     accepted_before: frozenset[tuple[str, Change]] = frozenset()
 
 

@@ -4,6 +4,7 @@ from attrs import frozen
 
 from shallnot.model.inventory import Sources
 from shallnot.model.results import Results
+lazy from shallnot.model.replay import Replay
 
 
 @frozen(kw_only=True)
@@ -25,3 +26,7 @@ class Evidence:
     exits: tuple[Exit, ...] = ()
     #: All the tests, untagged ones too, of the files in which a failing test may stand.
     failing_sources: tuple[Sources, ...] = ()
+    #: How long the commands ran, if that is known.
+    seconds: float = 0
+    #: None in a run that compares with nothing.
+    replay: Replay | None = None

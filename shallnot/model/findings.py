@@ -183,8 +183,28 @@ class Category(StrEnum):
     )  # fmt: skip
     TEST_REMOVED = (
         "test_removed", _ERROR,
-        "A requirement has fewer live tagged tests.",
+        "Fewer of a requirement's cases run.",
         "Restore the test, unless its removal was asked for.",
+    )  # fmt: skip
+    EARLIER_TEST_FAILS = (
+        "earlier_test_fails", _ERROR,
+        "A tagged test was edited or removed, and its earlier version fails on the new code.",
+        "Restore the behaviour, or revise the requirement if that was asked for.",
+    )  # fmt: skip
+    BEHAVIOUR_CHANGED = (
+        "behaviour_changed", _WARNING,
+        "An untagged test was edited or removed, and its earlier version fails on the new code.",
+        "Restore the behaviour, unless the change was asked for.",
+    )  # fmt: skip
+    NOT_REPLAYED = (
+        "not_replayed", _WARNING,
+        "A test was edited or removed, and its earlier version could not be run on the new code.",
+        "Check that the edit hides no failure.",
+    )  # fmt: skip
+    ONLY_OLD_TESTS = (
+        "only_old_tests", _WARNING,
+        "A new requirement is covered only by tests that were there before, and only gained its tag.",
+        "Check that they verify it, or write a test that does.",
     )  # fmt: skip
     POLICY_WEAKENED = (
         "policy_weakened", _ERROR,
@@ -225,6 +245,10 @@ CHANGES = frozenset(
         Category.REQUIREMENT_REMOVED,
         Category.REQUIREMENT_EXEMPTED,
         Category.TEST_REMOVED,
+        Category.EARLIER_TEST_FAILS,
+        Category.BEHAVIOUR_CHANGED,
+        Category.NOT_REPLAYED,
+        Category.ONLY_OLD_TESTS,
         Category.POLICY_WEAKENED,
         Category.REVISION_BUMPED,
         Category.LEFT_PLANNED,

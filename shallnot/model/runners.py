@@ -11,6 +11,38 @@ from shallnot.model.sources import Extractor, TestId
 
 
 @frozen(kw_only=True)
+class Copy:
+    """A scratch copy of a repository, in which a test command is about to run."""
+
+    #: That command.
+    command: Command
+    #: The command's folder in the real repository, as an absolute path.
+    real_folder: str
+    #: The top folder of the real repository.
+    real_top: str
+    #: The top folder of the copy.
+    top: str
+    #: An empty folder for temporary files, which goes with the copy.
+    scratch: str
+
+
+@frozen(kw_only=True)
+class Replaying:
+    """What a runner needs in order to run earlier tests in a copy of the repository."""
+
+    #: The names of the folders of installed dependencies, which the copy links to.
+    dependencies: tuple[str, ...] = ()
+    #: The names of the folders that the runner builds, which the copy leaves out.
+    outputs: tuple[str, ...] = ()
+    #: The variables that make it use the copy's code, and leave the real project alone.
+    environment: Callable[[Copy], Mapping[str, str]] | None = None
+    #: A regular expression for the failure of a test that uses a name or a signature which is gone.
+    missing_name: str = ""
+    #: Gets every test command, and gives the part of the runner's settings that chooses what runs.
+    selection: Callable[[Command, Project], object] | None = None
+
+
+@frozen(kw_only=True)
 class Runner:
     """What only one runner's adapter can know. An ability that it leaves out falls back to the safe side."""
 
@@ -37,6 +69,8 @@ class Runner:
     #: Gets every test command, and gives the variables that keep this runner from writing its own expected
     #: values. It raises `NoVerdictError` for a command that would write them all the same.
     environment: Callable[[Command, Project], Mapping[str, str]] | None = None
+    #: What it needs for a replay, beyond `select`.
+    replaying: Replaying = Replaying()
 
 
 @frozen(kw_only=True)

@@ -148,6 +148,32 @@ class SourceFile:
     with_untagged: bool = False
 
 
+@frozen(kw_only=True, slots=False)
+class Section:
+    """A statement or a declaration in a file of the tests. It may be a test, or a group that holds some."""
+
+    #: Its source. For a group, only what stands before the sections in it.
+    text: str
+    #: Its first line and its last.
+    lines: tuple[int, int]
+    #: The names by which other code uses it. With none, it acts on every test around it, as a set-up does.
+    names: tuple[str, ...] = ()
+    #: What a group holds.
+    sections: tuple[Section, ...] = ()
+    #: Whether other files can use it.
+    shared: bool = True
+
+
+@frozen(kw_only=True, slots=False)
+class Outline:
+    """What a file of the tests consists of. It tells which tests an edit of that file can touch."""
+
+    #: In the file's order.
+    sections: tuple[Section, ...]
+    #: The tests in its folder and below get it with no import, as with a conftest.py.
+    implicit: bool = False
+
+
 @frozen(kw_only=True)
 class Extractor:
     """Reads the tests of one language. Runners of the same language share one."""
@@ -167,6 +193,10 @@ class Extractor:
     signature: str = ""
     #: False if it cannot tell a comment from code. Its tags then raise nothing above a warning.
     exact: bool = True
+    #: Globs for the names of tests and their support, where they lie among the code and in no test folder.
+    test_files: tuple[str, ...] = ()
+    #: Splits a file into sections. Without it, any edit of a file touches all its tests.
+    outline: Callable[[SourceFile], Outline] | None = None
 
 
 #: The helpers of each file, by its path.

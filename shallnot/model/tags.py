@@ -4,10 +4,14 @@ import re
 import unicodedata
 from functools import cache
 
-from shallnot.model.sources import HOLE, SourceTest, Tag
+from shallnot.model.sources import HOLE, SourceTest, Tag, TestId
 
 # The second form is loose on purpose: what only looks like a tag must be reported, not passed over.
 _TAG = re.compile(r"\[verifies(?=[^\[\]]*+\])[\s_]+([^\[\]]+)\]|((?i:\[\s*verifies)(?![^\W_])[^\[\]]*\]?)")
+_TAG_IN_SOURCE = (
+    r"""(?<![\s_])[\s_]*\[verifies[^\[\]]*\]"""
+    r"""|(?<!\s)\s*(?<![@\w.])[@\w.]*(?:\bverifies\(|\(["']verifies["'],)[^()]*\)"""
+)
 _REFERENCE = re.compile(r"([^\s~,\[\]]+)~(0*[1-9][0-9]{0,17})")
 _PADDING = re.compile(r"^[\s_]+|(?<![\s_])[\s_]+$")
 
@@ -25,6 +29,18 @@ def tags_in(title: str, line: int) -> tuple[Tag, ...]:
 def has_dynamic_tag(title: str) -> bool:
     """Whether a tag in the title is built at run time."""
     return HOLE in title and any(HOLE in text for text in tag_texts(title))
+
+
+def without_tags(text: str) -> str:
+    """A title or a piece of source, as it would stand with no tag."""
+    if "verifies" not in text:
+        return text
+    return re.sub(_TAG_IN_SOURCE, "", text).strip()
+
+
+def bare_id(test: SourceTest) -> TestId:
+    """A test's identity apart from its tags, which may be part of its titles."""
+    return TestId(file=test.file, path=tuple(map(without_tags, test.id.path)))
 
 
 def split_tag(text: str) -> list[str]:

@@ -85,7 +85,8 @@ BETWEEN_TWO_TREES = {
 
 
 def test_the_tables_hold_every_category():
-    assert {*IN_ONE_TREE, *BETWEEN_TWO_TREES} == set(Category)
+    from_a_replay = {"earlier_test_fails", "behaviour_changed", "not_replayed", "only_old_tests"}
+    assert {*IN_ONE_TREE, *BETWEEN_TWO_TREES, *from_a_replay} == set(Category)
 
 
 def test_a_green_project_raises_nothing():

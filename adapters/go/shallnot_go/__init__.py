@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from shallnot.api import Case, Extractor, Identity, ResultsReader, Runner, hookimpl
-lazy from shallnot_go import assertions, commands, corrections, detection, results, sources
+lazy from shallnot_go import assertions, commands, corrections, detection, outlines, results, sources
 
 _EVENT = re.compile(rb'(?m)^\W{0,3}\{"(?:Time|Action|ImportPath)":')
 
@@ -38,6 +38,8 @@ def shallnot_runners() -> Iterator[Runner]:
             extract=lambda file: sources.extract(file),
             helpers=lambda file: assertions.helpers(file),
             identify=identify,
+            test_files=("*_test.go", "**/{testutil,testutils,testhelper,testhelpers}/**"),
+            outline=lambda file: outlines.outline(file),
         ),
         tag_form='t.Run("... [verifies {ref}]", func(t *testing.T) { ... })',
         detect=lambda project: detection.detect(project),

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity
+from shallnot.api import Case, Extractor, Identity, Replaying
 from shallnot.api.runners import fold
-lazy from shallnot_javascript import assertions, sources
+lazy from shallnot_javascript import assertions, commands, outlines, sources
 
 SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 TAG_FORM = 'test("... [verifies {ref}]", () => { ... })'
@@ -37,4 +37,22 @@ EXTRACTOR = Extractor(
     extract=lambda file: sources.extract(file),
     helpers=lambda file: assertions.helpers(file),
     identify=identify,
+    test_files=(
+        "*.{test,spec,test-d,e2e-spec}.*",
+        "*.snap",
+        "{jest,vitest}[.-]setup.*",
+        "{setupTests,setup-tests,test-setup,test-utils,test-helpers,testUtils,testHelpers}.*",
+    ),
+    outline=lambda file: outlines.outline(file),
+)
+REPLAYING = Replaying(
+    dependencies=("node_modules", ".yarn"),
+    outputs=("coverage", ".turbo", ".nx"),
+    # pnpm would install through the copy's links, and a daemon would stay under the guard.
+    environment=lambda _: {"pnpm_config_verify_deps_before_run": "false", "NX_DAEMON": "false"},
+    missing_name=(
+        r"TypeError: .* is not a (?:function|constructor)|Cannot find (?:module|package)"
+        r"|Property .* does not exist|The property .* is not defined|does not provide an export"
+    ),
+    selection=lambda command, project: commands.selection(command, project),
 )

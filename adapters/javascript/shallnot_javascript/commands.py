@@ -9,6 +9,8 @@ from shallnot_javascript.scripts import steps_that_start
 
 _UPDATES_SNAPSHOTS = re.compile(r"\s(-u|--update(?:Snapshot|-snapshot)?)(?![=\s](?:none|false))(?![\w-])")
 _BAILS = re.compile(r"""\bbail["']?(?![:=\s]+(?:0|false))\b""")
+_CONFIGS = ("js", "ts", "mjs", "mts", "cjs", "json")
+_FILTER_BY_NAME = re.compile(r"(?:\s-[tg]\b|(?i:test-?name-?pattern)|--grep).*")
 _WRITES_RESULTS = ("--outputFile", "--json", "--reporter")
 
 
@@ -42,11 +44,20 @@ def stops_early(runner: str, starts: str, command: Command, project: Project) ->
         return False
     if overriding := [step for step in steps if "--bail" in step]:
         return any(_BAILS.match(step, step.rindex("bail")) for step in overriding)
-    configs = [
-        f"{command.dir}/{runner}.config.{suffix}" for suffix in ("js", "ts", "mjs", "mts", "cjs", "json")
-    ]
+    configs = [f"{command.dir}/{runner}.config.{suffix}" for suffix in _CONFIGS]
     texts = [project.read_text(path) or "" for path in (*configs, f"{command.dir}/package.json")]
     return any(re.search(r"""(?m)^[^/\n]*\bbail["']?\s*:\s*(?:[1-9]|true)""", text) for text in texts)
+
+
+def selection(command: Command, project: Project) -> object:
+    """Only a filter by name can leave out some rows of a test. What leaves out a whole test shows anyway."""
+    if not project.is_file(f"{command.dir}/package.json"):
+        return None
+    configs = [
+        f"{command.dir}/{name}.config.{suffix}" for name in ("jest", "vitest", "vite") for suffix in _CONFIGS
+    ]
+    texts = [*steps_that_start("", command, project), *(project.read_text(path) or "" for path in configs)]
+    return [*_FILTER_BY_NAME.findall(text) for text in texts]
 
 
 def refuse_updates(steps: Sequence[str]) -> None:

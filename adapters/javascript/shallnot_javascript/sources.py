@@ -24,7 +24,7 @@ from shallnot_javascript import joined
 from shallnot_javascript.assertions import DIALECT, body_of
 from shallnot_javascript.parsing import FUNCTIONS, parse, statements_of
 
-_GROUPS = frozenset({"describe", "fdescribe", "xdescribe", "suite", "context"})
+GROUPS = frozenset({"describe", "fdescribe", "xdescribe", "suite", "context"})
 _TESTS = frozenset({"it", "test", "fit", "xit", "xtest", "specify"})
 _CHOOSING = frozenset({"only", "fit", "fdescribe"})
 _NOT_TESTS = re.compile(r"extend|use|step|configure|scoped|(?:before|after)(?:Each|All)")
@@ -107,7 +107,7 @@ class _File:
             function = next(
                 (argument for argument in reversed(arguments) if argument.type in FUNCTIONS), None
             )
-            is_group = not _GROUPS.isdisjoint(chain.names)
+            is_group = not GROUPS.isdisjoint(chain.names)
             if function and is_group:
                 pending += [(statement, scope) for statement in reversed(statements_of(function))]
             elif test := self._test(node, arguments, function, scope, is_group=is_group):
@@ -123,7 +123,7 @@ class _File:
         ):
             return False
         title = arguments[0]
-        if chain.names[0] in self._test_names or chain.names[0] in _GROUPS:
+        if chain.names[0] in self._test_names or chain.names[0] in GROUPS:
             only_prepares = node.parent.type == "call_expression" or title.type in FUNCTIONS
             return not only_prepares
         # A project's own wrapper, such as `itOnLinux("...", () => ...)`.

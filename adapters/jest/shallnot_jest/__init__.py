@@ -13,7 +13,7 @@ from shallnot.api import (
     evolve,
     hookimpl,
 )
-from shallnot_javascript import EXTRACTOR, TAG_FORM
+from shallnot_javascript import EXTRACTOR, REPLAYING, TAG_FORM
 lazy from shallnot_javascript import commands, packages, scripts
 lazy from shallnot_jest import results
 
@@ -66,6 +66,7 @@ def shallnot_runners() -> Iterator[Runner]:
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, project: commands.stops_early("jest", _STARTS, command, project),
         environment=environment,
+        replaying=REPLAYING,
     )
 
 

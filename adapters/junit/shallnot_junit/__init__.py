@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Runner, hookimpl
+from shallnot.api import Case, Extractor, Identity, Replaying, Runner, hookimpl
 from shallnot.api.runners import fold
-lazy from shallnot_junit import assertions, commands, detection, results, sources
+lazy from shallnot_junit import assertions, commands, detection, outlines, replaying, results, sources
 
 
 def identify(case: Case) -> Iterator[Identity]:
@@ -33,6 +33,8 @@ def shallnot_runners() -> Iterator[Runner]:
             extract=lambda file: sources.extract(file),
             helpers=lambda file: assertions.helpers(file),
             identify=identify,
+            test_files=("**/src/{*Test,*Tests,testFixtures,it}/**",),
+            outline=lambda file: outlines.outline(file),
         ),
         tag_form='@Test @DisplayName("... [verifies {ref}]")',
         detect=lambda project: detection.detect(project),
@@ -41,4 +43,7 @@ def shallnot_runners() -> Iterator[Runner]:
         select=lambda command, tests: commands.select(command, tests),
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, project: commands.stops_early(command, project),
+        replaying=Replaying(
+            outputs=("target", "build", ".kotlin"), environment=lambda copy: replaying.environment(copy)
+        ),
     )

@@ -3,8 +3,15 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Runner, hookimpl
-lazy from shallnot_pytest import commands, detection, results, sources
+from shallnot.api import Case, Extractor, Identity, Replaying, Runner, hookimpl
+lazy from shallnot_pytest import commands, detection, outlines, replaying, results, sources
+
+_MISSING_NAME = (
+    r"\b(?:ImportError|ModuleNotFoundError): "
+    r"|\bAttributeError: (?!'(?:NoneType|str|int|float|bool|list|dict|tuple|set)')"
+    r".* (?:has no|does not have the) attribute"
+    r"|\bTypeError: .*\(\) (?:missing \d+ required|got an unexpected keyword|takes .* positional)"
+)
 
 
 def identify(case: Case) -> Iterator[Identity]:
@@ -35,6 +42,8 @@ def shallnot_runners() -> Iterator[Runner]:
             extract=lambda file: sources.extract(file),
             helpers=lambda file: sources.helpers(file),
             identify=identify,
+            test_files=("test_*.py", "*_test.py", "tests.py", "conftest.py", "*.ambr"),
+            outline=lambda file: outlines.outline(file),
         ),
         tag_form='@pytest.mark.verifies("{ref}")',
         detect=lambda project: detection.detect(project),
@@ -44,4 +53,11 @@ def shallnot_runners() -> Iterator[Runner]:
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, project: commands.stops_early(command, project),
         no_tests_code=5,
+        replaying=Replaying(
+            dependencies=(".venv", "venv", "__pypackages__"),
+            outputs=(".tox", ".nox", ".ruff_cache", "htmlcov"),
+            environment=lambda copy: replaying.environment(copy),
+            missing_name=_MISSING_NAME,
+            selection=lambda command, project: replaying.selection(command, project),
+        ),
     )

@@ -2,12 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 from shallnot.api import HOLE, Command, Project, TestId
 from shallnot.api.runners import path_from, split_command
 lazy from shallnot_pytest.environment import added_options
 
+# pytest collects a file again for each node ID in it.
+_MOST_NODE_IDS = 200
+_TAKES_NO_VALUE = re.compile(r"-[qvsxl]+|--(?:quiet|verbose)|--[\w-]+=.*")
 _STOPPING_OPTION = re.compile(
     r"(?<!\S)(?:-[qvsl]*x[qvsl]*|--exitfirst|--sw|--stepwise|--maxfail[= ](\d+))(?!\S)"
 )
@@ -24,8 +28,18 @@ def select(command: Command, tests: Sequence[TestId]) -> Command | None:
     if line is None or any(test.path[0] == HOLE for test in tests):
         return None
     node_ids = {"::".join((path_from(command, test.file), *test.path)) for test in tests}
-    # A folder that the line names already stays, and its tests run too.
-    return line.with_words([*line.words, *sorted(node_ids)])
+    if len(node_ids) > _MOST_NODE_IDS:
+        node_ids = {path_from(command, test.file) for test in tests}
+    return line.with_words([*_without_folders_of(node_ids, line.words), *sorted(node_ids)])
+
+
+def _without_folders_of(node_ids: Collection[str], words: Sequence[str]) -> Iterator[str]:
+    """A folder that the line names would run whole. One that may be the value of an option stays."""
+    for previous, word in pairwise(("", *words)):
+        folder = posixpath.join(posixpath.normpath(word), "").removeprefix("./")
+        is_value = previous.startswith("-") and not _TAKES_NO_VALUE.fullmatch(previous)
+        if is_value or not any(node_id.startswith(folder) for node_id in node_ids):
+            yield word
 
 
 def dry_run(command: Command) -> Command | None:

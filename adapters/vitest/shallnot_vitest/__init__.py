@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from shallnot.api import FAILING, Case, Outcome, Project, Results, Runner, RunnerSetup, evolve, hookimpl
-from shallnot_javascript import EXTRACTOR, TAG_FORM
+from shallnot_javascript import EXTRACTOR, REPLAYING, TAG_FORM
 lazy from shallnot_javascript import commands, packages
 lazy from shallnot_vitest import snapshots
 
@@ -51,4 +51,5 @@ def shallnot_runners() -> Iterator[Runner]:
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, project: commands.stops_early("vitest", STARTS, command, project),
         environment=lambda command, project: snapshots.environment(command, project),
+        replaying=REPLAYING,
     )

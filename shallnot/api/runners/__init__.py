@@ -30,6 +30,7 @@ lazy from shallnot.api.runners.syntax_trees import (
     descendants,
     is_statement,
     line_of,
+    section_of,
     source_of,
 )
 lazy from shallnot.api.runners.tables import table_tests
@@ -63,6 +64,7 @@ __all__ = [
     "raises_failure",
     "results_file",
     "roots_holding",
+    "section_of",
     "sounds_asserting",
     "sounds_checking",
     "source_of",

@@ -1,7 +1,9 @@
 """Walks tree-sitter's trees. The kernel itself does not depend on that library."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
+
+from shallnot.model.sources import Section
 
 #: A `tree_sitter.Node`.
 type SyntaxNode = Any
@@ -39,6 +41,29 @@ def descendants(node: SyntaxNode, closed: Container[str] = ()) -> Iterator[Synta
         yield node
         if node.type not in closed:
             pending += reversed(node.named_children)
+
+
+def section_of(
+    node: SyntaxNode,
+    names: Iterable[str] = (),
+    inner: Sequence[Section] = (),
+    *,
+    body: SyntaxNode = None,
+    shared: bool = True,
+) -> Section:
+    """Makes a section of a node. For a group, `inner` are the sections in its `body`."""
+    text = node.text
+    if body is not None:
+        # What follows the body, such as a time limit, is the group's own too.
+        text = text[: body.start_byte - node.start_byte] + text[body.end_byte - node.start_byte :]
+    lines = line_of(node), last_line_of(node)
+    return Section(
+        text=str(text, "utf-8", "replace"),
+        lines=lines,
+        names=tuple(names),
+        sections=tuple(inner),
+        shared=shared,
+    )
 
 
 def is_statement(node: SyntaxNode) -> bool:

@@ -25,13 +25,17 @@ class Listing:
     modified: set[str] = field(factory=set)
     untracked: set[str] = field(factory=set)
 
+    @property
+    def paths(self) -> set[str]:
+        return self.clean.keys() | self.modified | self.untracked
+
 
 def list_files(tree: DiskTree) -> Listing:
     listing = Listing()
     # A repository of dotfiles takes in every project below it.
     if find_upward(".git", tree.root) != os.path.realpath(os.path.expanduser("~")):
         _add_repository(listing, tree, ".")
-    listed = listing.clean.keys() | listing.modified | listing.untracked
+    listed = listing.paths
     if CONFIG_NAME in listed or (listed and not tree.is_file(CONFIG_NAME)):
         return listing
     if not listed or not _is_only_the_config_ignored(listed):
