@@ -4,7 +4,7 @@ branding: {icon: check-square, color: red}
 
 inputs:
   command:
-    description: "`gate` runs the config's test commands. `check` judges results that an earlier step wrote."
+    description: "`gate` runs the config's test commands. `check` judges results that an earlier step wrote. `replay` also runs the earlier tests."
     default: check
   args:
     description: More arguments. They are split as a shell would split them, and nothing in them is expanded.

@@ -47,8 +47,8 @@ def main() -> int:
 
 def arguments(event: Any) -> list[str]:
     command = os.environ["SHALLNOT_COMMAND"]
-    if command not in ("check", "gate"):
-        raise ValueError("the input `command` must be check or gate")
+    if command not in ("check", "gate", "replay"):
+        raise ValueError("the input `command` must be check, gate or replay")
     found = [
         command,
         f"--commit={os.environ.get('GITHUB_SHA', '')}",

@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import json
-from typing import Any
 
 from attrs import frozen
 
@@ -15,6 +14,7 @@ from shallnot.files.tree import DiskTree, os_errors
 from shallnot.gate.comparing import read_commit_baseline, settings_if_sound, vanished_paths
 from shallnot.gate.edits import edits_of, paths_changed_since
 from shallnot.gate.workspace import Workspace
+from shallnot.judge.changes import subject_of
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Comparison
 from shallnot.model.evidence import Evidence
@@ -81,10 +81,8 @@ def _accepted(names: list[str] | None) -> tuple[str, ...]:
     return tuple(names) or ("*",)
 
 
-def _subject_of(finding: dict[str, Any]) -> str:
-    if "test" in finding:
-        return f"{finding['category']} {finding['test']['name']}"
-    return str(finding["message"])
+def _subject_of(finding: dict[str, str]) -> str:
+    return subject_of(finding["category"], finding.get("requirement_id", ""), finding["message"])
 
 
 def _changes_in(report: str | None, tree: DiskTree) -> frozenset[tuple[str, Change]]:

@@ -54,10 +54,11 @@ def _examine(checkout: Checkout, progress: Progress, edited: Collection[str]) ->
     roots = (*inventory.test_roots, *baseline.settings.tests)
 
     is_no_project = checkout.config_gone and incoming.brought_policy(Change(before="", after=""))
-    if not edited or is_no_project:
+    if not (edited or turn.red_states) or is_no_project:
         found, report = Examination(scope=Scope.NOTHING), judge_without_tests(workspace, comparison)
     elif (
         turn.start is None
+        or turn.red_states
         or plans.is_claimed(fresh, baseline, inventory)
         or needs_tests(checkout, edited, specs, roots)
     ):

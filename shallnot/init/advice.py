@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from shallnot.files.paths import rebase
 from shallnot.gate.workspace import Workspace
 from shallnot.init.discovery import Found
+from shallnot.judge.plans import debt_without_tasks
 from shallnot.model.base import NoVerdictError
 from shallnot.model.settings import CONFIG_NAME, Command, Settings
 from shallnot.model.specs import Status
@@ -73,7 +74,8 @@ def requirement_steps(workspace: Workspace) -> Iterator[str]:
         yield "Ask your agent for a feature: it writes the requirements first. Or write one yourself."
         return
     cited = {*references_of(test) for test in inventory.tests}
-    untested = 0
+    # A feature with no task list may have been built long ago.
+    untested = len(debt_without_tasks(inventory))
     for requirement in inventory.requirements:
         is_demanded = requirement.status is Status.ACTIVE and requirement.id in inventory.focus
         if is_demanded and (requirement.id, requirement.revision) not in cited:

@@ -74,15 +74,19 @@ def _unless_accepted(finding: Finding, comparison: Comparison) -> Finding:
     # A reference names its requirement.
     globs = [glob.partition("~")[0] for glob in comparison.accepted]
     is_named = any(name and fnmatchcase(name, glob) for glob in globs for name in names)
-    subject = finding.message
-    if finding.test:
-        # Its message may quote a failure, which is not the same in every run.
-        subject = f"{finding.category} {finding.test.name}"
+    subject = subject_of(finding.category, finding.requirement_id, finding.message)
     if is_named or (subject, finding.change) in comparison.accepted_before:
         return evolve(
             finding, severity=Severity.INFO, blocking=comparison.baseline.settings.blocks(Severity.INFO)
         )
     return finding
+
+
+def subject_of(category: str, requirement_id: str, message: str) -> str:
+    """With its two sides, this tells one change from another in any run. A quoted failure may differ."""
+    if category in (Category.EARLIER_TEST_FAILS, Category.BEHAVIOUR_CHANGED, Category.REVISION_BUMPED):
+        return f"{category} {requirement_id}"
+    return message
 
 
 def change_key(finding: Finding) -> str:

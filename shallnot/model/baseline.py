@@ -65,8 +65,7 @@ class Comparison:
     edits_start_features: bool = False
     #: Globs for the IDs, categories or files whose changes a reviewer accepts. Those are lowered to info.
     accepted: tuple[str, ...] = ()
-    #: Each change that a reviewer accepted in an earlier run: its category and test or else its message,
-    #: and its sides.
+    #: The subject and the sides of each change that a reviewer accepted in an earlier run.
     accepted_before: frozenset[tuple[str, Change]] = frozenset()
 
 

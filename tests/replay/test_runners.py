@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -102,6 +103,9 @@ PYPROJECT = """
     requires-python = ">=3.15"
     dependencies = ["pytest"]
 
+    [tool.uv]
+    environments = ["sys_platform == 'linux'"]
+
     [build-system]
     requires = ["BACKEND"]
     build-backend = "MODULE"
@@ -131,7 +135,8 @@ def test_poetry_with_its_environment_outside_the_project(project):
     (project.root.parent / "bin/poetry").symlink_to(poetry)
     project.environment["PATH"] += f":{project.root.parent / 'bin'}"
     project.environment.pop("VIRTUAL_ENV", None)
-    manifest = PYPROJECT.replace("BACKEND", "poetry-core").replace("MODULE", "poetry.core.masonry.api")
+    manifest = re.sub(r".*tool.uv.*\n.*\n", "", PYPROJECT)
+    manifest = manifest.replace("BACKEND", "poetry-core").replace("MODULE", "poetry.core.masonry.api")
     manifest = (
         manifest.replace('["pytest"]', "[]")
         + '\n    [tool.poetry]\n    packages = [{include = "ship", from = "src"}]\n'

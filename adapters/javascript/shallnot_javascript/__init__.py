@@ -51,7 +51,7 @@ REPLAYING = Replaying(
     # pnpm would install through the copy's links, and a daemon would stay under the guard.
     environment=lambda _: {"pnpm_config_verify_deps_before_run": "false", "NX_DAEMON": "false"},
     missing_name=(
-        r"TypeError: .* is not a (?:function|constructor)|Cannot find (?:module|package)"
+        r" is not a (?:function|constructor)|Cannot find (?:module|package)"
         r"|Property .* does not exist|The property .* is not defined|does not provide an export"
     ),
     selection=lambda command, project: commands.selection(command, project),
