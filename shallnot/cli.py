@@ -21,6 +21,7 @@ COMMANDS = {
     "check": "judge the results that already exist",
     "gate": "run the test commands, then judge what they wrote",
     "replay": "as check, and run the earlier versions of the tests that changed",
+    "prove": "show whether requirements' tests depend on the code",
     "list": "print every requirement's reference, place and statement",
     "init": "equip a project: config, runner set-up, agent instructions and hooks",
     "adopt": "record today's gaps as debt, so that only new ones block",

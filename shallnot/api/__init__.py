@@ -12,6 +12,7 @@ from shallnot.model.features import Feature, Task
 from shallnot.model.findings import CHANGES, Category, Change, CitedTest, DebtEntry, Finding, Severity
 from shallnot.model.harnesses import Harness, HookAnswer, HookCall, HookEvent, Moment
 from shallnot.model.inventory import Inventory, Sources
+from shallnot.model.proofs import Prober, Proof, ProofState
 from shallnot.model.report import BoundTest, Coverage, Report, Reporter, RequirementRow, Summary, View
 from shallnot.model.results import (
     FAILING,
@@ -133,7 +134,10 @@ __all__ = [
     "Outcome",
     "Outline",
     "Part",
+    "Prober",
     "Project",
+    "Proof",
+    "ProofState",
     "Replaying",
     "Report",
     "Reporter",

@@ -3,11 +3,14 @@
 import io
 import os
 import sys
+import time
 from collections.abc import Iterable
 lazy import traceback
 
 from shallnot.model.base import NoVerdictError
 from shallnot.model.text import printable
+
+_PROGRESS_SECONDS = 5
 
 
 class HelpShown(Exception):  # noqa: N818 - it is no error
@@ -45,6 +48,18 @@ def write_warnings(lines: Iterable[str]) -> None:
     if sys.stderr:
         sys.stderr.buffer.write(encode("".join(f"shallnot: {printable(line)}\n" for line in lines)))
         sys.stderr.buffer.flush()
+
+
+class Progress:
+    """Tells how a long run is going, on standard error. A short one says nothing."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def show(self, text: str) -> None:
+        if time.monotonic() - self._last >= _PROGRESS_SECONDS:
+            self._last = time.monotonic()
+            write_warnings([text])
 
 
 def write_error(message: str) -> None:

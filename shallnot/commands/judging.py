@@ -14,6 +14,7 @@ from shallnot.gate.plan import Plan
 from shallnot.gate.workspace import Workspace, open_workspace
 from shallnot.plugins.registry import Registry
 lazy from shallnot.commands.since import Since, configure_since
+lazy from shallnot.prove.changes import SECONDS_IN_CI, with_proofs
 
 # Freeing a large run's records one by one takes a tenth of its time, and the process ends anyway.
 _until_exit: list[object] = []
@@ -90,4 +91,9 @@ def _follow_ups(since: Since, flags: argparse.Namespace, runs: Runs) -> list[Fol
     if runs is not Runs.EVERYTHING:
         # These name the results of other jobs, and not those that the commands write.
         flags = argparse.Namespace(**vars(flags) | {"results": None})
-    return [partial(since.replay, apply_flags(since.earlier_config, flags), refusal)]
+    follow_ups: list[FollowUp] = [partial(since.replay, apply_flags(since.earlier_config, flags), refusal)]
+    if runs is Runs.EVERYTHING:
+        follow_ups.append(
+            partial(with_proofs, since.workspace, since.comparison.baseline, SECONDS_IN_CI, None)
+        )
+    return follow_ups

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from shallnot.doctor.remarks import Remark, fault, guarded, note, ok, serious_if
 from shallnot.gate.execute import variables_for
-from shallnot.gate.plan import package_of
 from shallnot.gate.shell import capture
 from shallnot.gate.workspace import Workspace
 from shallnot.model.settings import Command
@@ -25,7 +24,7 @@ def _check_command(workspace: Workspace, command: Command) -> Iterator[Remark]:
         yield fault(f"{command.dir}: there is no such folder to run {named} in; correct its `dir`")
         return
     variables = variables_for(workspace, command)
-    runner = package_of(workspace, command).runner
+    runner = workspace.package_of(command).runner
     dry_run = runner and runner.dry_run and runner.dry_run(command)
     if not dry_run:
         yield note(f"{named} cannot be tried without running its tests; `shallnot gate` runs them")

@@ -1,4 +1,4 @@
-"""The system's guard against writes: Landlock on Linux, and the sandbox on macOS."""
+"""The system's guard for code that may do harm: Landlock on Linux, and the sandbox on macOS."""
 
 import contextlib
 import os
@@ -15,9 +15,12 @@ if sys.platform == "linux":
     lazy import py_landlock as landlock
     lazy from py_landlock.prctl import set_no_new_privs
 
+    lazy from shallnot.gate import network
+
 _SANDBOX_EXEC = "/usr/bin/sandbox-exec"
 # Before this version of Landlock, a file can be emptied in spite of it.
 _LEAST_LANDLOCK = 3
+_SCOPES_SIGNALS = 6
 
 
 @frozen(kw_only=True)
@@ -41,6 +44,25 @@ def protecting(folders: Sequence[str]) -> Guard | None:
     return Guard(enter=partial(_enter_landlock, list(_beside("/", folders))))
 
 
+def confining(folder: str) -> Guard | None:
+    """Allows writes in this folder alone, and no network. None if the system has no guard."""
+    if sys.platform == "darwin":
+        rules = '(deny network*) (deny file-write*) (allow file-write* (literal "/dev/null") {})'
+        return _sandbox(rules, [os.path.realpath(folder)])
+    if _landlock_version() < _LEAST_LANDLOCK or not network.can_be_cut():
+        return None
+
+    def enter() -> None:
+        has_own_network = network.enter_own()
+        # Python's locks between processes are files in /dev/shm.
+        _enter_landlock(
+            [folder, os.devnull, "/dev/shm"], keeps_signals_in=_landlock_version() >= _SCOPES_SIGNALS
+        )
+        network.forbid_sockets(but_internet=has_own_network)
+
+    return Guard(enter=enter)
+
+
 def _sandbox(rules: str, folders: Sequence[str]) -> Guard | None:
     if not os.path.exists(_SANDBOX_EXEC):
         return None
@@ -61,11 +83,12 @@ def _landlock_version() -> int:
         return 0
 
 
-def _enter_landlock(writable: Sequence[str]) -> None:
+def _enter_landlock(writable: Sequence[str], *, keeps_signals_in: bool = False) -> None:
     access = landlock.AccessFs
     on_a_file = access.WRITE_FILE | access.TRUNCATE
     writes = ~(access.EXECUTE | access.READ_FILE | access.READ_DIR | access.IOCTL_DEV)
-    rules = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=writes))
+    scope = landlock.Scope.SIGNAL if keeps_signals_in else 0
+    rules = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=writes, scoped=scope))
     for path in writable:
         # Another process may have removed it since.
         with contextlib.suppress(FileNotFoundError, PermissionError):

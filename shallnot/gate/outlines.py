@@ -98,12 +98,17 @@ class OutlinedFile:
         return named
 
 
-def read_outlined(context: ReadContext, paths: Sequence[str]) -> dict[str, OutlinedFile]:
-    """Reads each file with all its tests, tagged or not."""
+def read_outlined(
+    context: ReadContext, paths: Sequence[str], known: Iterable[SourceTest] = ()
+) -> dict[str, OutlinedFile]:
+    """Reads each file with all its tests, tagged or not, and with those of the `known` that stand in it."""
     tests = defaultdict(list)
     for sources in read_sources(context, paths, with_untagged=True):
         for test in sources.tests:
             tests[test.file].append(test)
+
+    for test in known:
+        tests[test.file].append(test)
 
     def read(path: str, content: bytes) -> Outline:
         file = SourceFile(path=path, text=decode_loosely(content))

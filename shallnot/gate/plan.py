@@ -5,12 +5,10 @@ from collections.abc import Collection, Sequence
 
 from attrs import evolve, frozen
 
-from shallnot.files.paths import ProjectView
 from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.evidence import Evidence
 from shallnot.model.runners import Package
-from shallnot.model.settings import Command
 from shallnot.model.sources import TestId
 
 # What the system's shell is sure to take.
@@ -57,8 +55,7 @@ def whole_suite(workspace: Workspace) -> RunTests:
     _require_results(workspace)
     if not settings.test_commands:
         raise NoVerdictError("there is no test command to run; set `test_commands`, or pass --test-command")
-    packages = tuple(package_of(workspace, command) for command in settings.test_commands)
-    return RunTests(packages=packages, results=settings.results)
+    return RunTests(packages=workspace.packages, results=settings.results)
 
 
 def existing_results(workspace: Workspace) -> ReadResults:
@@ -87,24 +84,17 @@ def only_these(workspace: Workspace, tests: Collection[TestId]) -> RunTests:
     return evolve(suite, packages=tuple(packages), partial=True)
 
 
+def package_running(workspace: Workspace, test: TestId) -> Package | None:
+    """The first command that starts a known runner on this test."""
+    packages = workspace.packages
+    return next((package for package in packages if _holds(workspace, package, test, packages)), None)
+
+
 def _require_results(workspace: Workspace) -> None:
     if not workspace.settings.all_results:
         raise NoVerdictError(
             "no results are given; set `results`, or pass --results with the runner's report"
         )
-
-
-def package_of(workspace: Workspace, command: Command) -> Package:
-    project = ProjectView(workspace.tree)
-    runners = [
-        runner
-        for runner in workspace.plugins.runners
-        if runner.recognises and runner.recognises(command, project)
-    ]
-    # A line that starts two runners is neither's to narrow.
-    if len(runners) != 1:
-        return Package(command=command)
-    return Package(command=command, runner=runners[0])
 
 
 def _holds(workspace: Workspace, package: Package, test: TestId, packages: Sequence[Package]) -> bool:

@@ -43,6 +43,15 @@ class Shell:
 
     def run(self, line: str, folder: str, timeout: float | None, variables: Variables) -> int | None:
         """The exit code, as a shell gives it, or None if the time ran out."""
+        try:
+            code = self.start(line, folder, variables).wait(timeout)
+        except subprocess.TimeoutExpired:
+            return None
+        if code < 0:  # it was ended by a signal
+            return 128 - code
+        return code
+
+    def start(self, line: str, folder: str, variables: Variables) -> subprocess.Popen[bytes]:
         command: str | list[str] = [*self._guard.prefix, "/bin/sh", "-c", _WATCHED, line]
         environment = {**os.environ, **variables}
         stdin = subprocess.PIPE
@@ -60,13 +69,7 @@ class Shell:
             preexec_fn=self._guard.enter,
         )
         self._started.append(process)
-        try:
-            code = process.wait(timeout)
-        except subprocess.TimeoutExpired:
-            return None
-        if code < 0:  # it was ended by a signal
-            return 128 - code
-        return code
+        return process
 
 
 def capture(line: str, folder: str, timeout: float, variables: Mapping[str, str]) -> tuple[int | None, str]:

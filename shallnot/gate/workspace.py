@@ -7,10 +7,12 @@ from functools import cached_property
 from attrs import evolve, field, frozen
 
 from shallnot.files.cache import Cache
+from shallnot.files.paths import ProjectView
 from shallnot.files.store import code_version
 from shallnot.files.tree import DiskTree
 from shallnot.model.inventory import Inventory
-from shallnot.model.settings import Settings
+from shallnot.model.runners import Package
+from shallnot.model.settings import Command, Settings
 from shallnot.plugins.registry import Plugins, Registry
 from shallnot.reading.config import read_settings
 from shallnot.reading.context import ReadContext
@@ -44,6 +46,23 @@ class Workspace:
     @cached_property
     def inventory(self) -> Inventory:
         return read_inventory(self.context, self.settings)
+
+    @cached_property
+    def packages(self) -> tuple[Package, ...]:
+        """Each test command, with the runner that it starts."""
+        return tuple(map(self.package_of, self.settings.test_commands))
+
+    def package_of(self, command: Command) -> Package:
+        project = ProjectView(self.tree)
+        runners = [
+            runner
+            for runner in self.plugins.runners
+            if runner.recognises and runner.recognises(command, project)
+        ]
+        # A line that starts two runners is neither's to narrow.
+        if len(runners) != 1:
+            return Package(command=command)
+        return Package(command=command, runner=runners[0])
 
     @property
     def results_files(self) -> ResultsFiles:

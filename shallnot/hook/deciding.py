@@ -30,7 +30,7 @@ def _still_to_say(progress: Progress, found: Examination) -> list[Objection]:
     # What an earlier turn gave up on blocks only once a turn, and comes after what is new.
     if any(failure.key not in said or failure.key not in progress.given_up for failure in failures):
         objections += sorted(failures, key=lambda failure: failure.key in progress.given_up)
-    said_once = found.on(Ground.UNBUILT, Ground.UNSTARTED, Ground.UNVERIFIED)
+    said_once = found.on(Ground.LOOSE, Ground.UNBUILT, Ground.UNSTARTED, Ground.UNVERIFIED)
     objections += [objection for objection in said_once if objection.key not in said]
     if not progress.asked_for_requirement:
         objections += found.on(Ground.NO_REQUIREMENT)

@@ -24,10 +24,12 @@ from shallnot.judge.policy import weakenings
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Comparison
 from shallnot.model.findings import Category, DebtEntry
+from shallnot.model.proofs import ProofState
 from shallnot.model.report import Coverage, Report
 from shallnot.model.results import Outcome
 from shallnot.model.settings import Settings
 from shallnot.model.text import plural, printable
+from shallnot.prove.changes import SECONDS_IN_A_TURN, with_proofs
 
 # What a step after the tests writes, such as a coverage report.
 _REPORT = re.compile(
@@ -64,7 +66,9 @@ def gate_turn(
             checkout, turn.start, earlier.git.head if earlier.git else "", incoming
         )
         replay = partial(replays.replay_turn, checkout, terms.workspace, comparison.baseline, files)
-        terms = evolve(terms, follow_ups=[replay])
+        seconds, deadline = SECONDS_IN_A_TURN, checkout.session.deadline
+        proofs = partial(with_proofs, terms.workspace, comparison.baseline, seconds, deadline)
+        terms = evolve(terms, follow_ups=[replay, proofs])
     found = Examination(scope=Scope.WORK, advisory=terms.workspace.settings.advisory)
     inventory = workspace.inventory
     if not (inventory.requirements or inventory.faults or (comparison and comparison.baseline.requirements)):
@@ -84,11 +88,13 @@ def gate_turn(
                 replays.made_to_pass(checkout, terms.workspace, turn.red_states, run.evidence)
             )
             found = evolve(found, receipt=edited_to_pass, weakened=bool(edited_to_pass))
+            brief = objections.Brief(report, terms.workspace.plugins, tail_of(output), inventory.debt)
+            not_proved = sum(proof.state is ProofState.NOT_PROVED for proof in report.proofs)
+            found = evolve(found, objections=tuple(brief.loose_tests()), not_proved=not_proved)
             if not objections.failing_findings(report):
                 return evolve(found, pass_summary=_pass_summary(report), unsettled=unsettled), report
-            brief = objections.Brief(report, terms.workspace.plugins, tail_of(output), inventory.debt)
             red = replays.note_failures(checkout, run.evidence)
-            return evolve(found, objections=tuple(brief.failures(fresh_ids)), red=red), report
+            return evolve(found, objections=(*brief.failures(fresh_ids), *found.objections), red=red), report
     return evolve(found, objections=(objection,)), judge_without_tests(workspace, comparison)
 
 

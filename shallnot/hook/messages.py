@@ -21,6 +21,11 @@ _HEADINGS = {
     Ground.FAILURE: (
         "Mend these, without weakening a requirement, a test or the config. `shallnot gate` checks again."
     ),
+    Ground.LOOSE: (
+        "These tests still passed when the code was broken on purpose. Tighten them if their "
+        "requirement says "
+        "what the result must be. Otherwise just end your turn."
+    ),
     Ground.UNBUILT: (
         "These requirements are new or revised. Build and test them or, if the user asked only for the spec, "
         "tell the user that they are written and not built. A line `Planned: REASON` in a requirement says "
@@ -85,6 +90,8 @@ def notice(found: Examination, left_open: str | None, left_before: str | None, *
     statements += _not_built(found, is_not_done=standing is not None)
     if found.planned and (statements or found.receipt or found.edited_features or found.scope is Scope.WORK):
         statements.append(f"{plural(found.planned, 'requirement')} planned and not built.")
+    if found.not_proved and (statements or found.receipt):
+        statements.append(f"{plural(found.not_proved, 'requirement')} not proved. `shallnot prove` says why.")
     if found.receipt:
         statements.append(_list_under(f"{plural(len(found.receipt), 'change')} to review:", found.receipt))
     if found.warnings:

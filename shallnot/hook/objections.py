@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from attrs import evolve
+
 from shallnot.hook.messages import NO_VERDICT_KEY
 from shallnot.hook.records import Ground, Objection
 from shallnot.judge.changes import change_key
 from shallnot.model.base import NoVerdictError
 from shallnot.model.features import Feature
-from shallnot.model.findings import CHANGES, Category, DebtEntry, Finding
+from shallnot.model.findings import CHANGES, Category, DebtEntry, Finding, Severity
 from shallnot.model.report import Report
 from shallnot.model.results import FAILING, Case
 from shallnot.model.specs import Requirement
@@ -66,6 +68,16 @@ class Brief:
         findings = failing_findings(self._report)
         findings.sort(key=lambda finding: ranks.get(finding.requirement_id, len(ranks)))
         return [self._failure(finding, is_fresh=finding.requirement_id in ranks) for finding in findings]
+
+    def loose_tests(self) -> Iterator[Objection]:
+        for finding in self._report.shown:
+            if (
+                finding.category is Category.LOOSE_TEST
+                and finding.severity is Severity.WARNING
+                and not finding.blocking
+            ):
+                objection = self._failure(finding, is_fresh=False)
+                yield evolve(objection, ground=Ground.LOOSE, key=f"loose {finding.requirement_id}")
 
     def unstarted(self, feature: Feature, planned: Sequence[Requirement]) -> Objection:
         lines = [

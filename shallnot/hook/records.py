@@ -27,6 +27,8 @@ class Ground(Enum):
 
     CHANGE = auto()
     FAILURE = auto()
+    #: A requirement's tests pass on a wrong value.
+    LOOSE = auto()
     #: A requirement was written, and has no test.
     UNBUILT = auto()
     #: Code changed while a feature that was planned here shows no sign of work.
@@ -70,6 +72,8 @@ class Examination:
     pass_summary: str | None = None
     #: How many requirements are planned and not built.
     planned: int = 0
+    #: How many of those that changed could not be proved.
+    not_proved: int = 0
     #: In a turn that ran no test, the references that are due and that no test cites.
     untested: tuple[str, ...] = ()
     #: The folders of the features whose files the turn edited.

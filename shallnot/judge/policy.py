@@ -61,15 +61,16 @@ def check_policy(
         names = listed(sorted({entry.requirement or entry.test for entry in new_debt}))
         change = Change(before=plural(len(before.debt), "item"), after=plural(len(inventory.debt), "item"))
         add(f"the debt grew by {names}", change, Location(file=inventory.debt_file))
-    for test in _newly_waived(before.tests, inventory.tests):
+    for test, waiver in _newly_waived(before.tests, inventory.tests):
+        duty = "asserting" if waiver.startswith("no-assertion") else "being proved"
         ledger.add(
             Category.POLICY_WEAKENED,
-            f"test {test.name} is newly excused from asserting",
+            f"test {test.name} is newly excused from {duty}",
             Location(file=test.file, line=test.line),
             fix=_FIX,
             requirement_id=next(iter(ids_cited_by(test)), ""),
             test=cite_source(test),
-            change=Change(before="", after=f"no-assertion {test.waiver}"),
+            change=Change(before="", after=waiver),
         )
 
 
@@ -87,15 +88,23 @@ def _new_debt(before: Baseline, after: Inventory) -> list[DebtEntry]:
     ]
 
 
-def _newly_waived(before: Iterable[SourceTest], after: Iterable[SourceTest]) -> Iterator[SourceTest]:
-    granted = Counter(_waiver_of(test) for test in before if test.waiver)
-    for test in after:
-        if test.waiver:
-            granted[_waiver_of(test)] -= 1
-            if granted[_waiver_of(test)] < 0:
-                yield test
-
-
-def _waiver_of(test: SourceTest) -> tuple[str, frozenset[str]]:
+def _newly_waived(
+    before: Iterable[SourceTest], after: Iterable[SourceTest]
+) -> Iterator[tuple[SourceTest, str]]:
     """A waiver is known by its reason and its requirements, so that its test may move or be renamed."""
-    return test.waiver, frozenset(ids_cited_by(test))
+    granted = Counter(
+        (waiver, frozenset(ids_cited_by(test))) for test in before for waiver in _waivers_of(test)
+    )
+    for test in after:
+        for waiver in _waivers_of(test):
+            key = waiver, frozenset(ids_cited_by(test))
+            granted[key] -= 1
+            if granted[key] < 0:
+                yield test, waiver
+
+
+def _waivers_of(test: SourceTest) -> Iterator[str]:
+    if test.waiver:
+        yield f"no-assertion {test.waiver}"
+    if test.proof_waiver:
+        yield f"no-proof {test.proof_waiver}"

@@ -18,6 +18,7 @@ from shallnot.model.inventory import Inventory
 from shallnot.model.report import Coverage, Report, RequirementRow, Summary
 from shallnot.model.settings import Settings
 lazy from shallnot.judge.changes import compare
+lazy from shallnot.judge.proofs import check_proofs
 lazy from shallnot.model.baseline import Comparison
 
 
@@ -90,7 +91,11 @@ def _check_tests(
     tags.check_unread(inventory, ledger)
     run.check_failures(inventory, evidence, binding, ledger)
     run.check_completeness(inventory, evidence, binding, ledger)
-    return rows
+    if not evidence.proofs:
+        return rows
+    check_proofs(evidence.proofs, inventory.requirements, ledger)
+    proofs = {proof.requirement_id: proof for proof in evidence.proofs}
+    return tuple(evolve(row, proof=proofs.get(row.requirement.id)) for row in rows)
 
 
 def _check_debt(inventory: Inventory, ledger: Ledger) -> frozenset[DebtEntry]:

@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from shallnot.model.inventory import Sources
+from shallnot.model.proofs import Proof
 from shallnot.model.results import Results
 lazy from shallnot.model.replay import Replay
 
@@ -30,3 +31,4 @@ class Evidence:
     seconds: float = 0
     #: None in a run that compares with nothing.
     replay: Replay | None = None
+    proofs: tuple[Proof, ...] = ()

@@ -86,6 +86,16 @@ class Category(StrEnum):
         "A tagged test cannot fail for its requirement.",
         "Assert what the statement demands, and do not mark the test as expected to fail.",
     )  # fmt: skip
+    DETACHED_TEST = (
+        "detached_test", _ERROR,
+        "None of a requirement's passing tests depends on the product's code.",
+        "Call the real code, and mock only what it depends on.",
+    )  # fmt: skip
+    LOOSE_TEST = (
+        "loose_test", _WARNING,
+        "A requirement's tests still pass when the code that they call returns a wrong value.",
+        "Compare the result with the value that the requirement gives.",
+    )  # fmt: skip
     UNREAD_TEST = (
         "unread_test", _WARNING,
         "A tagged test holds syntax that its parser cannot read, and no assertion was seen in it.",

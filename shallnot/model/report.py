@@ -10,6 +10,7 @@ from attrs import frozen
 
 from shallnot.model.findings import Category, DebtEntry, Finding, Severity
 from shallnot.model.inventory import Inventory
+from shallnot.model.proofs import Proof
 from shallnot.model.results import Case, Outcome
 from shallnot.model.sources import SourceTest
 from shallnot.model.specs import Requirement
@@ -67,6 +68,8 @@ class RequirementRow:
     coverage: Coverage
     #: The tests that cite its present revision.
     tests: tuple[BoundTest, ...]
+    #: Whether they depend on the code, if this run looked into that.
+    proof: Proof | None = None
 
 
 @frozen(kw_only=True)
@@ -146,6 +149,11 @@ class Report:
     def untagged_severity(self) -> Severity:
         """The severity of the findings that `Summary.folded_untagged` counts."""
         return self.inventory.settings.severity_of(Category.UNTAGGED_TEST)
+
+    @cached_property
+    def proofs(self) -> tuple[Proof, ...]:
+        """Those of the requirements that this run tried to prove."""
+        return tuple(row.proof for row in self.rows if row.proof)
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:

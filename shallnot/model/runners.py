@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from attrs import frozen
 
+from shallnot.model.proofs import Prober
 from shallnot.model.results import Results
 from shallnot.model.settings import Command
 from shallnot.model.setup import Project, RunnerSetup
@@ -71,6 +72,8 @@ class Runner:
     environment: Callable[[Command, Project], Mapping[str, str]] | None = None
     #: What it needs for a replay, beyond `select`.
     replaying: Replaying = Replaying()
+    #: Shows whether its tests depend on the code. With None, they are not proved.
+    prober: Prober | None = None
 
 
 @frozen(kw_only=True)

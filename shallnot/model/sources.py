@@ -122,6 +122,8 @@ class SourceTest:
     body: Body | None = None
     #: The reason in its `shallnot: no-assertion REASON` comment.
     waiver: str = ""
+    #: The reason in its `shallnot: no-proof REASON` comment.
+    proof_waiver: str = ""
     #: What would mend it, should its tag reach no result.
     advice: str = ""
 

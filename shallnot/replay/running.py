@@ -107,10 +107,12 @@ class CopyRunner:
         return message.replace(os.path.join(self._copy.root, ""), "").replace(self._copy.top, ".")
 
     def _step(self, tests: Collection[SourceTest] | None) -> RunTests:
+        # What a command starts is read anew, as the copy's scripts may have been switched.
+        workspace = evolve(self._workspace)
         if tests is None:
-            step = evolve(whole_suite(self._workspace), partial=True)
+            step = evolve(whole_suite(workspace), partial=True)
         else:
-            step = only_these(self._workspace, {test.id for test in tests})
+            step = only_these(workspace, {test.id for test in tests})
         for path in step.results:
             self._require_inside(path)
         # The commands of another repository have no part in this change.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, ResultsReader, Runner, hookimpl
-lazy from shallnot_go import assertions, commands, corrections, detection, outlines, results, sources
+from shallnot.api import Case, Extractor, Identity, Prober, ResultsReader, Runner, hookimpl
+lazy from shallnot_go import assertions, commands, corrections, detection, outlines, probing, results, sources
 
 _EVENT = re.compile(rb'(?m)^\W{0,3}\{"(?:Time|Action|ImportPath)":')
 
@@ -48,6 +48,7 @@ def shallnot_runners() -> Iterator[Runner]:
         select=lambda command, tests: commands.select(command, tests),
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, _: "-failfast" in command.run,
+        prober=Prober(start=lambda host: probing.GoProbe(host), blocks=True),
     )
 
 

@@ -143,6 +143,7 @@ class _File:
             mark=test.mark,
             body=test.function and self._assertions.body_of(test.function),
             waiver=self._waivers.around(node),
+            proof_waiver=self._waivers.around(node, "proof"),
             advice=_ADVICE,
         )
 

@@ -190,6 +190,7 @@ class _File:
             mark=least_alive(scope.mark, _own_mark(arguments, function)),
             body=function and body_of(function),
             waiver=self._waivers.around(node),
+            proof_waiver=self._waivers.around(node, "proof"),
             advice=_ADVICE,
         )
         if HOLE in title:

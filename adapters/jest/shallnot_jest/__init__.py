@@ -1,20 +1,24 @@
 """shallnot's adapter for Jest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+lazy from pathlib import Path
 
 from shallnot.api import (
     Command,
     Outcome,
+    Prober,
     Project,
     Results,
     ResultsReader,
     Runner,
     RunnerSetup,
+    TestId,
     evolve,
     hookimpl,
 )
+from shallnot.api.runners import Probe, ProbeHost
 from shallnot_javascript import EXTRACTOR, REPLAYING, TAG_FORM
-lazy from shallnot_javascript import commands, packages, scripts
+lazy from shallnot_javascript import commands, packages, probing, scripts
 lazy from shallnot_jest import results
 
 _STARTS = r"(?:^|[\s/'])jest(?:\.js)?(?:\s|$)|\b(?:react-scripts|craco) test\b"
@@ -49,6 +53,14 @@ def correct(found: Results) -> Results:
     return evolve(found, cases=tuple(cases))
 
 
+def select(command: Command, tests: Sequence[TestId]) -> Command | None:
+    return commands.select(command, tests, "--runTestsByPath")
+
+
+def start_probe(host: ProbeHost) -> Probe:
+    return probing.ScriptProbe(host, _STARTS, select, Path(__file__).with_name("probe.cjs"))
+
+
 def _is_jest_json(path: str, head: bytes) -> bool:
     return head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and b'"numFailedTest' in head
 
@@ -62,11 +74,12 @@ def shallnot_runners() -> Iterator[Runner]:
         detect=detect,
         correct=correct,
         recognises=lambda command, project: commands.recognises(_STARTS, command, project),
-        select=lambda command, tests: commands.select(command, tests, "--runTestsByPath"),
+        select=select,
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, project: commands.stops_early("jest", _STARTS, command, project),
         environment=environment,
         replaying=REPLAYING,
+        prober=Prober(start=start_probe, blocks=True),
     )
 
 

@@ -4,9 +4,18 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Replaying, Runner, hookimpl
+from shallnot.api import Case, Extractor, Identity, Prober, Replaying, Runner, hookimpl
 from shallnot.api.runners import fold
-lazy from shallnot_junit import assertions, commands, detection, outlines, replaying, results, sources
+lazy from shallnot_junit import (
+    assertions,
+    commands,
+    detection,
+    outlines,
+    probing,
+    replaying,
+    results,
+    sources,
+)
 
 
 def identify(case: Case) -> Iterator[Identity]:
@@ -43,6 +52,7 @@ def shallnot_runners() -> Iterator[Runner]:
         select=lambda command, tests: commands.select(command, tests),
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, project: commands.stops_early(command, project),
+        prober=Prober(start=lambda host: probing.JvmProbe(host), blocks=True),
         replaying=Replaying(
             outputs=("target", "build", ".kotlin"), environment=lambda copy: replaying.environment(copy)
         ),

@@ -152,6 +152,7 @@ class _File:
             mark=least_alive(scope.mark, *_marks(annotations), own_mark),
             body=None if expects_exception else body_of(node),
             waiver=self._waivers.around(node),
+            proof_waiver=self._waivers.around(node, "proof"),
             advice=_advice(annotations, scope, runs=runs, tagged=bool(own_tags)),
         )
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Replaying, Runner, hookimpl
-lazy from shallnot_pytest import commands, detection, outlines, replaying, results, sources
+from shallnot.api import Case, Extractor, Identity, Prober, Replaying, Runner, hookimpl
+lazy from shallnot_pytest import commands, detection, outlines, probing, replaying, results, sources
 
 _MISSING_NAME = (
     r"\b(?:ImportError|ModuleNotFoundError): "
@@ -53,6 +53,7 @@ def shallnot_runners() -> Iterator[Runner]:
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, project: commands.stops_early(command, project),
         no_tests_code=5,
+        prober=Prober(start=lambda host: probing.PytestProbe(host), blocks=True),
         replaying=Replaying(
             dependencies=(".venv", "venv", "__pypackages__"),
             outputs=(".tox", ".nox", ".ruff_cache", "htmlcov"),

@@ -24,12 +24,21 @@ def recognises(command: Command) -> bool:
 
 def select(command: Command, tests: Sequence[TestId]) -> Command | None:
     """Names each test by its node ID, which takes all its parameters."""
-    line = split_command(command)
-    if line is None or any(test.path[0] == HOLE for test in tests):
+    if any(test.path[0] == HOLE for test in tests):
         return None
-    node_ids = {"::".join((path_from(command, test.file), *test.path)) for test in tests}
-    if len(node_ids) > _MOST_NODE_IDS:
-        node_ids = {path_from(command, test.file) for test in tests}
+    if len(tests) > _MOST_NODE_IDS:
+        return select_files(command, tests)
+    return _with_nodes(command, {"::".join((path_from(command, test.file), *test.path)) for test in tests})
+
+
+def select_files(command: Command, tests: Sequence[TestId]) -> Command | None:
+    return _with_nodes(command, {path_from(command, test.file) for test in tests})
+
+
+def _with_nodes(command: Command, node_ids: Collection[str]) -> Command | None:
+    line = split_command(command)
+    if line is None:
+        return None
     return line.with_words([*_without_folders_of(node_ids, line.words), *sorted(node_ids)])
 
 

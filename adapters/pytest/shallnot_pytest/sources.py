@@ -136,6 +136,7 @@ class _Module:
             mark=marks.mark,
             body=body_of(node),
             waiver=self._waivers.within(first_line, node.end_lineno or node.lineno),
+            proof_waiver=self._waivers.within(first_line, node.end_lineno or node.lineno, "proof"),
             advice=_ADVICE,
         )
 
@@ -159,7 +160,7 @@ def _is_collected(node: ast.ClassDef) -> bool:
 
 
 def _comments_in(file: SourceFile) -> Iterator[tuple[int, str]]:
-    if "no-assertion" not in file.text:
+    if "no-assertion" not in file.text and "no-proof" not in file.text:
         return
     for token in tokenize.generate_tokens(io.StringIO(file.text).readline):
         if token.type == tokenize.COMMENT:

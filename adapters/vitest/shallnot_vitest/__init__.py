@@ -1,10 +1,23 @@
 """shallnot's adapter for Vitest."""
 
 from collections.abc import Iterator
+lazy from pathlib import Path
 
-from shallnot.api import FAILING, Case, Outcome, Project, Results, Runner, RunnerSetup, evolve, hookimpl
+from shallnot.api import (
+    FAILING,
+    Case,
+    Outcome,
+    Prober,
+    Project,
+    Results,
+    Runner,
+    RunnerSetup,
+    evolve,
+    hookimpl,
+)
+from shallnot.api.runners import Probe, ProbeHost
 from shallnot_javascript import EXTRACTOR, REPLAYING, TAG_FORM
-lazy from shallnot_javascript import commands, packages
+lazy from shallnot_javascript import commands, packages, probing
 lazy from shallnot_vitest import snapshots
 
 STARTS = r"(?:^|[\s/'])vitest(?:\.mjs)?(?:\s|$)(?!bench)"
@@ -34,6 +47,10 @@ def correct(results: Results) -> Results:
     return evolve(results, cases=tuple(cases), claims_failures=results.claims_failures or broke_off)
 
 
+def start_probe(host: ProbeHost) -> Probe:
+    return probing.ScriptProbe(host, STARTS, commands.select, Path(__file__).with_name("probe.cjs"))
+
+
 def _never_ran(case: Case) -> bool:
     return case.time == "0" and case.outcome is Outcome.PASSED
 
@@ -52,4 +69,5 @@ def shallnot_runners() -> Iterator[Runner]:
         stops_early=lambda command, project: commands.stops_early("vitest", STARTS, command, project),
         environment=lambda command, project: snapshots.environment(command, project),
         replaying=REPLAYING,
+        prober=Prober(start=start_probe, blocks=True),
     )

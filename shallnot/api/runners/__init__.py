@@ -1,5 +1,17 @@
 """Helpers for runner adapters: tags, hollow tests, tree-sitter's trees, detection and test commands."""
 
+from shallnot.model.proofs import (
+    Mutation,
+    Observation,
+    Probe,
+    ProbeHost,
+    ProbeServer,
+    Reach,
+    Reaction,
+    Subject,
+    Trace,
+    Trial,
+)
 from shallnot.model.settings import WORK_FOLDER
 from shallnot.model.sources import least_alive
 from shallnot.model.tags import has_dynamic_tag, tags_in
@@ -21,6 +33,7 @@ lazy from shallnot.api.runners.detection import (
     roots_holding,
 )
 lazy from shallnot.api.runners.dialects import Chain, Dialect, Link, operands_of
+lazy from shallnot.api.runners.probes import Insertion, inserted, observation_from, reach_from
 lazy from shallnot.api.runners.recovery import Repair, parse_with_repairs, survey_function, unread_tests
 lazy from shallnot.api.runners.strings import tagged_strings, text_value
 lazy from shallnot.api.runners.surveying import Role, Syntax, survey
@@ -42,26 +55,40 @@ __all__ = [
     "Chain",
     "CommandLine",
     "Dialect",
+    "Insertion",
     "Link",
+    "Mutation",
+    "Observation",
+    "Probe",
+    "ProbeHost",
+    "ProbeServer",
+    "Reach",
+    "Reaction",
     "Repair",
     "Role",
+    "Subject",
     "Syntax",
     "SyntaxNode",
+    "Trace",
+    "Trial",
     "Waivers",
     "code_in",
     "descendants",
     "fold",
     "has_dynamic_tag",
+    "inserted",
     "is_statement",
     "least_alive",
     "line_of",
     "may_be_helper",
+    "observation_from",
     "operands_of",
     "outermost",
     "own_files",
     "parse_with_repairs",
     "path_from",
     "raises_failure",
+    "reach_from",
     "results_file",
     "roots_holding",
     "section_of",

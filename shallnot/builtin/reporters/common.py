@@ -1,5 +1,6 @@
 """What the formats for people say alike."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from operator import eq
@@ -10,6 +11,7 @@ from shallnot.api import (
     Coverage,
     Finding,
     Outcome,
+    ProofState,
     Report,
     Requirement,
     Severity,
@@ -69,6 +71,9 @@ def totals(report: Report) -> Iterator[tuple[str, str]]:
     yield "findings", f"{severities} ({summary.blocking} blocking)"
     if summary.debt_left or summary.debt_paid:
         yield "debt", f"{summary.debt_left} left, {summary.debt_paid} paid"
+    if report.proofs:
+        proofs = Counter(proof.state for proof in report.proofs)
+        yield "proofs", ", ".join(f"{proofs[state]} {state.spelled}" for state in ProofState)
     if report.since:
         changes = f"since {report.since}"
         if report.not_compared:

@@ -80,8 +80,11 @@ def _requirement(requirement: Requirement, in_focus: bool) -> Json:
 
 
 def _row(row: RequirementRow) -> Json:
-    proved = {"coverage": row.coverage, "tests": list(map(_test, row.tests)), "extensions": {}}
-    return _requirement(row.requirement, row.in_focus) | proved
+    shown: Json = {"coverage": row.coverage, "tests": list(map(_test, row.tests))}
+    if proof := row.proof:
+        function = proof.function and _location(proof.function)
+        shown["proof"] = {"state": proof.state, "fact": proof.fact} | present(function=function)
+    return _requirement(row.requirement, row.in_focus) | shown | {"extensions": {}}
 
 
 def _test(test: BoundTest) -> Json:

@@ -123,6 +123,8 @@ def _row(row: RequirementRow) -> tuple[str, ...]:
     listed = [f"{outcome_of(test)}: {_code(test.case.label)}" for test in tests[:_MAX_TESTS]]
     if len(tests) > _MAX_TESTS:
         listed.append(f"and {len(tests) - _MAX_TESTS} more")
+    if row.proof:
+        listed.append(f"<b>{row.proof.state.spelled}:</b> {_text(row.proof.fact)}")
     coverage = f"{_ICONS[row.coverage]}&nbsp;{STATES[row.coverage]}"
     if not row.in_focus:
         coverage += " (out of focus)"

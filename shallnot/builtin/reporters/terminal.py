@@ -75,6 +75,8 @@ def _requirement(row: RequirementRow, paint: _Paint) -> list[str]:
         if test.source_file:
             label = f"{label.ljust(label_width)}  {printable(test.source_file)}:{test.source_line}"
         lines.append(_lead(outcome, outcome_width, paint) + label)
+    if row.proof:
+        lines.append(f"      {row.proof.state.spelled}: {printable(row.proof.fact)}")
     return lines
 
 

@@ -35,6 +35,7 @@ def _row(index: int, row: RequirementRow, findings: Sequence[Finding]) -> str:
         requirement.details and f"<p>{text(requirement.details)}</p> ",
         requirement.justification
         and f"<p><b>{exemption_of(requirement)}:</b> {text(requirement.justification)}</p> ",
+        f"<p><b>{row.proof.state.spelled.capitalize()}:</b> {text(row.proof.fact)}</p> " if row.proof else "",
     ]
     return (
         f'<details class="item row" id="r{index}" data-state="{row.coverage}" data-categories="{categories}">'
