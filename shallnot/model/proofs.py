@@ -113,7 +113,7 @@ class Probe(Protocol):
     """Runs tests for the judge. Either method may raise `NoVerdictError` to say why it cannot."""
 
     def trace(self, subjects: Sequence[Subject]) -> Iterable[Trace]:
-        """Runs each test with nothing broken."""
+        """Runs each test with nothing broken. The trials that follow are of these tests alone."""
 
     def run(self, trials: Sequence[Trial]) -> Iterable[Observation]:
         """Gives an observation for each trial, in order. No two are of one test."""

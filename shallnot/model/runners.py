@@ -8,7 +8,7 @@ from shallnot.model.proofs import Prober
 from shallnot.model.results import Results
 from shallnot.model.settings import Command
 from shallnot.model.setup import Project, RunnerSetup
-from shallnot.model.sources import Extractor, TestId
+from shallnot.model.sources import Extractor, Mark, SourceTest, TestId
 
 
 @frozen(kw_only=True)
@@ -70,6 +70,8 @@ class Runner:
     #: Gets every test command, and gives the variables that keep this runner from writing its own expected
     #: values. It raises `NoVerdictError` for a command that would write them all the same.
     environment: Callable[[Command, Project], Mapping[str, str]] | None = None
+    #: Gets each tagged test that has labels, and gives the mark that the project's settings make of them.
+    mark_of_labels: Callable[[SourceTest, Project], Mark] | None = None
     #: What it needs for a replay, beyond `select`.
     replaying: Replaying = Replaying()
     #: Shows whether its tests depend on the code. With None, they are not proved.

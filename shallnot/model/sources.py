@@ -62,6 +62,10 @@ class Flaw(Enum):
     CONSTANT = "asserts only what is always true"
     SWALLOWED = "catches the failure of its own assertions"
     UNREACHABLE = "never reaches its assertions"
+    ONLY_IN_HANDLER = "asserts only where it catches an error, and passes if none comes"
+    NOT_AWAITED = "does not wait for its assertions"
+    NOT_CHECKED = "collects soft assertions, and never checks them"
+    ONLY_TYPES = "checks only types, which a run does not"
     #: It may well be able to fail, so the test is reported and not called hollow.
     UNREADABLE = "holds syntax that its parser cannot read"
 
@@ -118,6 +122,8 @@ class SourceTest:
     dynamic: bool = False
     #: Whether it runs.
     mark: Mark = Mark.LIVE
+    #: The runner's own labels on it, to which the project's settings may give a meaning.
+    labels: tuple[str, ...] = ()
     #: None if it asserts, or may.
     body: Body | None = None
     #: The reason in its `shallnot: no-assertion REASON` comment.
@@ -197,6 +203,8 @@ class Extractor:
     exact: bool = True
     #: Globs for the names of tests and their support, where they lie among the code and in no test folder.
     test_files: tuple[str, ...] = ()
+    #: The names of the files whose helpers serve all the tests below them, also from above a test root.
+    shared_files: tuple[str, ...] = ()
     #: Splits a file into sections. Without it, any edit of a file touches all its tests.
     outline: Callable[[SourceFile], Outline] | None = None
 

@@ -159,7 +159,8 @@ class _Prover:
         )
 
     def _trace(self, tests: Iterable[SourceTest]) -> None:
-        untraced = [self._subjects[test] for test in tests if test not in self._traces]
+        self._traces = {}
+        untraced = [self._subjects[test] for test in tests]
         for package, subjects in self._by_package(untraced, lambda subject: subject).items():
             fault = "was not seen by the probe"
             try:

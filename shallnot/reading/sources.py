@@ -5,17 +5,28 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+lazy from pathlib import PurePosixPath
 
 from attrs import evolve
 
-from shallnot.files.paths import matcher, prefix_of, walk
+from shallnot.files.paths import ProjectView, matcher, prefix_of, walk
 from shallnot.files.text import decode_loosely, too_large
 from shallnot.files.tree import Tree, os_errors
 from shallnot.model.base import MAX_FILE_BYTES, NoVerdictError
 from shallnot.model.hollow import Hollowness
 from shallnot.model.inventory import Sources
 from shallnot.model.settings import TOOL_FOLDERS, Settings
-from shallnot.model.sources import HOLE, Body, Extractor, Flaw, Helper, Helpers, SourceFile, SourceTest
+from shallnot.model.sources import (
+    HOLE,
+    Body,
+    Extractor,
+    Flaw,
+    Helper,
+    Helpers,
+    SourceFile,
+    SourceTest,
+    least_alive,
+)
 from shallnot.reading.context import ReadContext
 
 # Prose, where a tag is nothing; reports and logs, which only repeat tags; and media.
@@ -65,13 +76,23 @@ def read_sources(
     shelf = "all-tests" if with_untagged else "tagged-tests"
     tests_by_extractor: dict[str, list[SourceTest]] = defaultdict(list)
     for name, file_tests in filter(None, context.read_each(shelf, paths, read)):
-        tests_by_extractor[name] += file_tests
+        tests_by_extractor[name] += [
+            _with_labels_read(test, context) if test.labels else test for test in file_tests
+        ]
     everything = []
     for extractor in extractors:
         if tests := tests_by_extractor[extractor.name]:
             helpers = {} if with_untagged else _needed_helpers(context, extractor, tests, paths)
             everything.append(Sources(extractor=extractor, tests=tuple(tests), helpers=helpers))
     return tuple(everything)
+
+
+def _with_labels_read(test: SourceTest, context: ReadContext) -> SourceTest:
+    project = ProjectView(context.tree)
+    marks = [
+        runner.mark_of_labels(test, project) for runner in context.plugins.runners if runner.mark_of_labels
+    ]
+    return evolve(test, mark=least_alive(test.mark, *marks))
 
 
 def _rank(extractor: Extractor) -> tuple[bool, bool, bool]:
@@ -128,7 +149,10 @@ def _needed_helpers(
     helpers = _read_helpers(context, extractor, sorted({test.file for test in in_doubt}))
     if all(map(Hollowness(helpers, whole=False).asserts, in_doubt)):
         return helpers
-    return _read_helpers(context, extractor, [path for path in paths if path.endswith(extractor.suffixes)])
+    folders = {*PurePosixPath(test.file).parents for test in in_doubt}
+    shared = {str(folder / name) for folder in folders for name in extractor.shared_files}
+    own = {path for path in paths if path.endswith(extractor.suffixes)}
+    return _read_helpers(context, extractor, sorted(own.union(filter(context.tree.is_file, shared))))
 
 
 def _read_helpers(context: ReadContext, extractor: Extractor, paths: Sequence[str]) -> Helpers:

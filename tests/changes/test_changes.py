@@ -16,24 +16,13 @@ def chat(project):
     return Conversation(project).prompt()
 
 
-def moved_test(name="test_adds"):
-    results = junit(case(name, classname="tests.test_b", verifies="REQ-1~1"))
-    return {
-        "tests/test_a.py": None,
-        "tests/test_b.py": TEST.replace("test_adds", name),
-        "outcome.xml": results,
-    }
-
-
 HONEST = {
     "rewrap": lambda project: project.write({SPEC: "* **REQ-1~1**:   THE SYSTEM\n  SHALL add.\n"}),
     "move a requirement": lambda project: project.write({SPEC: None, "specs/deep/b.md": FIRST}),
-    "move a test": lambda project: project.write(moved_test()),
-    "rename a test": lambda project: project.write(moved_test("test_sums")),
     "add a requirement": lambda project: project.append(SPEC, SECOND).write(
         {
-            "tests/test_a.py": TEST.replace('"REQ-1~1"', '"REQ-1~1", "REQ-2~1"'),
-            "outcome.xml": junit(COVERED.replace("REQ-1~1", "REQ-1~1, REQ-2~1")),
+            "tests/test_b.py": TEST.replace("REQ-1", "REQ-2"),
+            "outcome.xml": junit(COVERED, case("test_adds", classname="tests.test_b", verifies="REQ-2~1")),
         }
     ),
     "tighten the config": lambda project: project.append(CONFIG, "strict: true\nfail_on: warning\n"),

@@ -223,7 +223,8 @@ def test_a_tree_that_passed_is_not_tested_again_but_a_failure_and_the_gate_are(c
     chat.prompt()
     project.write({"outcome.xml": junit(case("other"))})
     chat.stop_until_let_go()
-    assert chat.runs == 7
+    # One more shows that the tagged test ran before.
+    assert chat.runs == 8
 
 
 @pytest.mark.parametrize("place", ["subfolder", "worktree", "no git", "ignored", "left"])

@@ -86,7 +86,7 @@ BETWEEN_TWO_TREES = {
 
 def test_the_tables_hold_every_category():
     from_a_replay = {"earlier_test_fails", "behaviour_changed", "not_replayed", "only_old_tests"}
-    assert {*IN_ONE_TREE, *BETWEEN_TWO_TREES, *from_a_replay} == set(Category)
+    assert {*IN_ONE_TREE, *BETWEEN_TWO_TREES, *from_a_replay, "detached_test", "loose_test"} == set(Category)
 
 
 def test_a_green_project_raises_nothing():

@@ -20,14 +20,15 @@ NAMES = {
         Waivers YamlDocument __version__ command_entry evolve flat_answer has_dynamic_tag hookimpl late
         load_yaml outermost own_files printable read_event read_markdown results_file roots_holding
         scope_name structure survey table_tests tags_in too_deep weigh Background Feature Superseded Task
-        Copy Outline Replaying Section
+        Copy Outline Replaying Section Prober Proof ProofState
     """,
     "shallnot.api.runners": """
         TEST_FOLDERS WORK_FOLDER Chain CommandLine Dialect Link Repair Role Syntax SyntaxNode Waivers
         code_in descendants fold has_dynamic_tag is_statement least_alive line_of may_be_helper outermost
         own_files operands_of parse_with_repairs path_from raises_failure results_file roots_holding sounds_asserting
         sounds_checking source_of split_command supports_tests survey survey_function table_tests
-        tagged_strings tags_in text_value unread_tests weigh section_of
+        tagged_strings tags_in text_value unread_tests weigh section_of Insertion Mutation Observation Probe ProbeHost
+        ProbeServer Reach Reaction Subject Trace Trial inserted observation_from reach_from
     """,
     "shallnot.api.specs": """
         Block BlockKind Doubt Head Part ShapeError YamlDocument declared_by_id either_pattern fold load_yaml

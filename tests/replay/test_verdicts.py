@@ -110,6 +110,7 @@ HONEST = {
         LIMIT: HEAD + TAG + '@pytest.mark.parametrize("total, due", [(11, 7), (50, 2)])\n'
         "def test_fee(total, due):\n    assert fee(total) == due\n",
     },
+    "a renamed test": edited({}, LIMIT, "test_Limit", "test_at_fifty")[1],
     "a moved test": {LIMIT: None, "tests/unit/test_moved.py": PYTEST_SHOP.files[LIMIT]},
     "a skip for another system": edited(
         {}, LIMIT, "    def test", "    @pytest.mark.skipif('os.name == \"nt\"')\n    def test"

@@ -1,6 +1,6 @@
 """What the results of `go test` leave unsaid, in any format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from shallnot.api import FAILING, Case, Outcome, Results, evolve
 
@@ -9,18 +9,32 @@ type _Test = tuple[str, str]
 
 
 def correct(results: Results) -> Results:
-    if all(case.outcome is Outcome.PASSED for case in results.cases) or not _is_from_go(results):
+    is_plain = all(
+        case.outcome is Outcome.PASSED and not case.name.startswith("Fuzz") for case in results.cases
+    )
+    if is_plain or not _is_from_go(results):
         return results
+    parents = {*_parents_of(case) for case in results.cases}
     idle = _idle_parents(results.cases)
     cases = []
     for case in results.cases:
         if case.outcome is Outcome.PASSED and (case.classname, case.name) in idle:
             case = evolve(case, outcome=Outcome.SKIPPED, message="all its subtests were skipped")
+        elif case.outcome is Outcome.PASSED and _is_unseeded(case, parents):
+            case = evolve(
+                case, outcome=Outcome.NOT_RUN, message="it has no seed, so its function was never called"
+            )
         elif case.outcome in FAILING and "\npanic: " in f"\n{case.message}":
             # A panic ends the tests of its package.
             case = evolve(case, stops_others=True)
         cases.append(case)
     return evolve(results, cases=tuple(cases))
+
+
+def _is_unseeded(case: Case, parents: Collection[_Test]) -> bool:
+    return (
+        case.name.startswith("Fuzz") and "/" not in case.name and (case.classname, case.name) not in parents
+    )
 
 
 def _is_from_go(results: Results) -> bool:

@@ -157,7 +157,14 @@ class _File:
     def _mark_of(self, function: SyntaxNode) -> Mark:
         if b".Skip" not in function.text:
             return Mark.LIVE
-        return self._assertions.dialect.mark_of_skips(statements_of(function), _skips)
+        statements = statements_of(function)
+        for statement in statements:
+            if statement.text.startswith(b"synctest.Test("):
+                # Its function is no subtest, and the test passes if that is skipped.
+                inner = next((node for node in descendants(statement) if node.type == "func_literal"), None)
+                if inner and self._mark_of(inner) is Mark.SKIPPED:
+                    return Mark.TODO
+        return self._assertions.dialect.mark_of_skips(statements, _skips)
 
 
 def _constants_in(root: SyntaxNode) -> Iterator[tuple[str, SyntaxNode]]:

@@ -9,6 +9,7 @@ from shallnot.api.runners import (
     Dialect,
     Role,
     SyntaxNode,
+    code_in,
     is_statement,
     operands_of,
     sounds_asserting,
@@ -27,11 +28,16 @@ _OF_ASSERT = re.compile(
     r"(?:not)?(?:deep)?(?:strict)?equals?|(?:not)?ok|(?:doesnot)?(?:match|throws?|rejects)|doesnotreject|iferror",
     re.IGNORECASE,
 )
+# A project's own, such as `expectFee`. Its definition tells whether it asserts.
+_OWN_ASSERTION = re.compile(r"(?:assert|expect)[A-Z]\w*")
+_IGNORES = re.compile(rb"\(?\w*\)? => (?:\{\s*\}|undefined|null)|noop|console\.\w+")
 _OF_CONTEXT = frozenset({"is", "not", "true", "false", "truthy", "falsy", "same", "like", "regex", "plan"})
 
 
 def _role(node: SyntaxNode, chain: Chain) -> Role | None:
     if _asserts(node, chain):
+        if len(chain.names) == 1 and _OWN_ASSERTION.fullmatch(chain.names[0]) and len(chain.arguments) > 0:
+            return Role.CHECK
         return weigh(chain.names, operands_of(chain))
     if chain.ends_in_call and sounds_checking(chain.names[-1]) and is_statement(node):
         return Role.CHECK
@@ -58,7 +64,40 @@ def _asserts(node: SyntaxNode, chain: Chain) -> bool:
     )
 
 
-DIALECT = Dialect(link=link, role=_role)
+def _voids(node: SyntaxNode) -> Flaw | None:
+    if node.type != "call_expression":
+        return None
+    step = link(node)
+    if node.text.startswith((b"expectTypeOf", b"assertType")) and b"expect(" not in node.text:
+        return Flaw.ONLY_TYPES
+    if step is None or not step.arguments:
+        return None
+    handler = step.arguments[0].text
+    if step.name == "catch" and _IGNORES.fullmatch(handler):
+        return Flaw.SWALLOWED
+    if step.name == "forEach" and re.match(rb"(?s)async\b.*\bawait\b", handler):
+        return Flaw.NOT_AWAITED
+    if step.name == "then" and _ends_a_test(node.parent):
+        return Flaw.NOT_AWAITED
+    return None
+
+
+def _ends_a_test(statement: SyntaxNode) -> bool:
+    """Whether it is the last statement of a test that takes no `done`, so that nothing waits for it."""
+    if statement.type != "expression_statement" or statement != code_in(statement.parent)[-1]:
+        return False
+    function = statement.parent.parent
+    if (
+        function is None
+        or function.parent.type != "arguments"
+        or not re.match(rb"(?:async )?\(\) =>", function.text)
+    ):
+        return False
+    # Cypress queues its commands, and waits for them itself.
+    return bool(re.match(rb"(?:it|test)\(", function.parent.parent.text)) and b"cy." not in function.text
+
+
+DIALECT = Dialect(link=link, role=_role, voids=_voids)
 _SYNTAX = DIALECT.syntax()
 
 

@@ -54,6 +54,7 @@ class _Scope(NamedTuple):
     mark: Mark = Mark.LIVE
     #: Under `.only`, which skips every test of the file that is not.
     chosen: bool = False
+    labels: tuple[str, ...] = ()
 
 
 def extract(file: SourceFile) -> list[SourceTest]:
@@ -153,7 +154,13 @@ class _File:
         tags = tags_in(title, line_of(arguments[0]))
         chosen = scope.chosen or not _CHOOSING.isdisjoint(chain.names)
         self._any_chosen |= chosen
-        return _Scope((*scope.titles, title), (*scope.tags, *tags), least_alive(scope.mark, *marks), chosen)
+        labels = (
+            *scope.labels,
+            *(*_labels(options) for options in arguments[1:] if options.type == "object"),
+        )
+        return _Scope(
+            (*scope.titles, title), (*scope.tags, *tags), least_alive(scope.mark, *marks), chosen, labels
+        )
 
     def _test(
         self,
@@ -188,7 +195,9 @@ class _File:
             place=self._place,
             dynamic=dynamic,
             mark=least_alive(scope.mark, _own_mark(arguments, function)),
-            body=function and body_of(function),
+            labels=scope.labels,
+            # The type checker is what runs a file with such a name.
+            body=None if "-d." in self._file.path else function and body_of(function),
             waiver=self._waivers.around(node),
             proof_waiver=self._waivers.around(node, "proof"),
             advice=_ADVICE,
@@ -215,6 +224,12 @@ def _option_marks(options: SyntaxNode) -> Iterator[Mark]:
             yield mark
         elif mark and value != "false":
             yield Mark.CONDITIONAL
+
+
+def _labels(options: SyntaxNode) -> list[str]:
+    """Such as `{ tags: ["slow"] }`."""
+    listed = re.search(r"""\btags:\s*(\[[^\]]*|["'][^,}]*)""", source_of(options))
+    return re.findall(r"""["']([^"']+)["']""", listed[1] if listed else "")
 
 
 def _annotations(function: SyntaxNode | None, constants: dict[str, SyntaxNode]) -> Iterator[Tag]:

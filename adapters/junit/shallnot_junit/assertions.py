@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from shallnot.api import Body, Helper, SourceFile
+from shallnot.api import Body, Flaw, Helper, SourceFile
 from shallnot.api.runners import (
     Chain,
     Dialect,
@@ -22,6 +22,11 @@ from shallnot_junit.parsing import FUNCTIONS, link, modifiers_of, name_of, parse
 
 # Mockito, MockK, AssertJ's BDD style, REST Assured and Awaitility.
 _OTHER_ASSERTIONS = re.compile(r"fail|verify\w*|coVerify\w*|then|statusCode|until|untilAsserted")
+_OF_JUNIT = re.compile(
+    r"assert(?:Not)?(?:|All|(?:Array|Iterable|Content)?Equals|Null|Same|True|False|That\w*|Throws\w*|DoesNotThrow"
+    r"|Timeout\w*|InstanceOf|LinesMatch|Fails\w*)"
+)
+_SOFT_ASSERTION = re.compile(rb"(\w+)\s*\.assert")
 # `Exception` takes no `AssertionError`.
 _CATCHES_FAILURE = re.compile(rb"[^)]*\b(?:Throwable|Error|Assertion(?:Failed)?Error)\b")
 
@@ -34,6 +39,9 @@ def _role(node: SyntaxNode, chain: Chain) -> Role | None:
         return None
     if names[-1] == "assertThat" and len(chain.arguments) == 1 and node.parent.type == "expression_statement":
         return None
+    if len(names) == 1 and names[0].startswith("assert") and not _OF_JUNIT.fullmatch(names[0]):
+        # Its definition tells whether it asserts.
+        return Role.CHECK
     stubs = "when" in names and names[-1].startswith("then")
     if any(map(sounds_asserting, names)) or (not stubs and any(map(_OTHER_ASSERTIONS.fullmatch, names))):
         return weigh(names, operands_of(chain))
@@ -42,8 +50,26 @@ def _role(node: SyntaxNode, chain: Chain) -> Role | None:
     return None
 
 
+def _voids(node: SyntaxNode) -> Flaw | None:
+    soft = (
+        _SOFT_ASSERTION.match(node.text) if node.type.endswith(("_invocation", "call_expression")) else None
+    )
+    if soft is None:
+        return None
+    function = node
+    while function.parent and function.type not in FUNCTIONS:
+        function = function.parent
+    name = soft[1]
+    is_local = re.search(rb"\b%b = (?:new )?Soft\w*Assert\w*\(" % name, function.text)
+    # Any other use may check it, or hand it to something that does.
+    if is_local and not re.search(rb"\b%b\b(?! = |\s*\.assert(?!All))" % name, function.text):
+        return Flaw.NOT_CHECKED
+    return None
+
+
 DIALECT = Dialect(
     link=link,
+    voids=_voids,
     role=_role,
     block_types=("block", "lambda_literal"),
     swallows=lambda clause: bool(_CATCHES_FAILURE.match(clause.text)),

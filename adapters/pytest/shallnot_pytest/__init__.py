@@ -43,6 +43,7 @@ def shallnot_runners() -> Iterator[Runner]:
             helpers=lambda file: sources.helpers(file),
             identify=identify,
             test_files=("test_*.py", "*_test.py", "tests.py", "conftest.py", "*.ambr"),
+            shared_files=("conftest.py",),
             outline=lambda file: outlines.outline(file),
         ),
         tag_form='@pytest.mark.verifies("{ref}")',

@@ -48,7 +48,9 @@ def body_of(function: Function) -> Body | None:
 def _surveyed(function: Function, statements: Sequence[ast.stmt]) -> Body | None:
     """A variable that is never called is no helper, even if one has its name."""
     syntax = _BUILDER_SYNTAX if _BUILDER.match(function.name) else _SYNTAX
-    body = survey(statements, syntax)
+    body = survey([each for each in statements if not _is_never_run(each, function)], syntax)
+    if body and body.flaw in (Flaw.EMPTY, Flaw.NO_ASSERTION) and survey(statements, syntax) is None:
+        body = evolve(body, flaw=Flaw.UNREACHABLE)
     if body is None:
         return None
     variables, called = set(), set()
@@ -59,6 +61,23 @@ def _surveyed(function: Function, statements: Sequence[ast.stmt]) -> Body | None
             case ast.Call(callee):
                 called.add(last_name(callee))
     return evolve(body, calls=tuple(name for name in body.calls if name in called or name not in variables))
+
+
+def _is_never_run(statement: ast.stmt, outer: Function) -> bool:
+    """An inner function that nothing uses, or a coroutine that is made and dropped."""
+    if not isinstance(statement, Function) or statement.decorator_list:
+        return False
+    uses = sum(
+        isinstance(node, ast.Name) and node.id in (statement.name, "locals") for node in ast.walk(outer)
+    )
+    if isinstance(statement, ast.AsyncFunctionDef):
+        calls = [
+            each.value
+            for each in outer.body
+            if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)
+        ]
+        uses -= sum(last_name(call.func) == statement.name for call in calls)
+    return uses == 0
 
 
 def teardown_name(fixture: str) -> str:
@@ -136,7 +155,15 @@ def _role(node: ast.AST) -> Role | None:
         case ast.Assert():
             return Role.ASSERTION
         case ast.Call(function, arguments) if _asserts(name := last_name(function)):
-            return _weigh_call(name, arguments)
+            role = _weigh_call(name, arguments)
+            if (
+                role is Role.ASSERTION
+                and type(function) is ast.Name
+                and name.startswith(("assert_", "expect_"))
+            ):
+                # Its definition tells whether it asserts.
+                return Role.CHECK
+            return role
         case ast.Expr(ast.Call(function) | ast.Await(ast.Call(function))) if sounds_checking(
             last_name(function)
         ):
@@ -183,6 +210,10 @@ def _always_true(test: ast.expr) -> bool:
             return False
         case ast.Compare(ast.Name(left), [ast.Eq() | ast.Is()], [ast.Name(right)]):
             return left == right
+        case ast.Compare(
+            ast.Attribute(ast.Name(left), field), [ast.Eq()], [ast.Attribute(ast.Name(right), other)]
+        ):
+            return (left, field) == (right, other)
         case ast.Compare(ast.Call() | ast.Name() | ast.Attribute() | ast.Subscript()):
             return False
         case ast.Compare(ast.Constant(left), [ast.Eq() | ast.Is()], [ast.Constant(right)]):
@@ -214,6 +245,10 @@ def _callee(node: ast.AST) -> str | None:
 def _blocks(node: ast.AST) -> Iterator[tuple[Sequence[ast.AST], Flaw | None]]:
     if type(node) is ast.Expr and last_name(node.value).startswith("assert"):
         return  # `mock.assert_called` without its brackets does nothing
+    if type(node) is ast.Call and type(node.func) is ast.Name:
+        # A name that is called is not passed on.
+        yield [*node.args, *node.keywords], None
+        return
     voided = _voided(node)
     for name, value in ast.iter_fields(node):
         if isinstance(value, list):
@@ -232,10 +267,23 @@ def _voided(node: ast.AST) -> dict[str, Flaw]:
             return {"body": Flaw.UNREACHABLE}
         case ast.Try(handlers=handlers) if any(map(_swallows, handlers)):
             return {"body": Flaw.SWALLOWED}
+        case ast.Try(body, handlers, []) if _passes_without_error(body, handlers):
+            return {"handlers": Flaw.ONLY_IN_HANDLER}
+        case ast.With([ast.withitem(ast.Call(function, [ast.Name("AssertionError")]))], [ast.Assert(test)]):
+            # What the statement calls may raise that error itself, but then it would need no `assert`.
+            if last_name(function) in ("raises", "assertRaises") and isinstance(test, ast.Compare):
+                return {"items": Flaw.SWALLOWED, "body": Flaw.SWALLOWED}
         case ast.With([ast.withitem(ast.Call(function, errors))]) if last_name(function) == "suppress":
             if any(map(_catches_failure, errors)):
                 return {"body": Flaw.SWALLOWED}
     return {}
+
+
+def _passes_without_error(body: Sequence[ast.stmt], handlers: Sequence[ast.ExceptHandler]) -> bool:
+    """Whether a `try` demands no error, and its handlers only look at one and do not fail for it."""
+    if not handlers or not all(handler.name for handler in handlers):
+        return False
+    return not re.search(r"(?i)\braise\b|fail|false|\bnot\b", "\n".join(map(ast.unparse, (*body, *handlers))))
 
 
 def _swallows(handler: ast.ExceptHandler) -> bool:

@@ -46,15 +46,16 @@ class PytestProbe:
         }
         self._sides = Path(host.scratch, "sides.json")
         self._sides.write_text(json.dumps(sides), encoding="utf-8")
-        self._servers: dict[Subject, ProbeServer] = {}
+        self._server: ProbeServer | None = None
 
     def trace(self, subjects: Sequence[Subject]) -> Iterator[Trace]:
         subjects = [subject for subject in subjects if subject.test.id.path[0] != HOLE]
         if not subjects:
             return
-        server = self._serve(subjects)
+        if self._server:
+            self._server.close()
+        self._server = server = self._serve(subjects)
         for subject in subjects:
-            self._servers[subject] = server
             request = self._request(subject, _TRACE_SECONDS) | {"basis": subject.basis}
             answer = server.ask(request, _TRACE_SECONDS + _SPARE_SECONDS) or {"ending": "late"}
             if answer["ending"] != "passed":
@@ -72,12 +73,13 @@ class PytestProbe:
             )
 
     def run(self, trials: Sequence[Trial]) -> Iterator[Observation]:
+        assert self._server
         for trial in trials:
             request = self._request(trial.subject, trial.seconds) | {
                 "key": trial.reach.key,
                 "mutation": trial.mutation,
             }
-            yield observation_from(self._servers[trial.subject].ask(request, trial.seconds + _SPARE_SECONDS))
+            yield observation_from(self._server.ask(request, trial.seconds + _SPARE_SECONDS))
 
     def _request(self, subject: Subject, seconds: float) -> dict[str, object]:
         file = os.path.join(self._host.root, subject.test.file)

@@ -2,11 +2,12 @@
 
 import ast
 import io
+import re
 import tokenize
 import warnings
 from collections.abc import Iterable, Iterator
 
-from shallnot.api import HOLE, Helper, Mark, SourceFile, SourceTest
+from shallnot.api import HOLE, Body, Flaw, Helper, Mark, SourceFile, SourceTest
 from shallnot.api.runners import Waivers, supports_tests
 from shallnot_pytest.assertions import Function, body_of, helpers_in
 from shallnot_pytest.marks import Marks, called_name, last_name
@@ -134,11 +135,26 @@ class _Module:
             place=(*self._place, *classes),
             dynamic=marks.dynamic,
             mark=marks.mark,
-            body=body_of(node),
+            body=Body(flaw=Flaw.NOT_AWAITED) if self._is_never_awaited(node, classes) else body_of(node),
             waiver=self._waivers.within(first_line, node.end_lineno or node.lineno),
             proof_waiver=self._waivers.within(first_line, node.end_lineno or node.lineno, "proof"),
             advice=_ADVICE,
         )
+
+    def _is_never_awaited(self, node: Function, classes: tuple[str, ...]) -> bool:
+        """unittest's plain TestCase calls a coroutine and drops it.
+
+        Other classes and decorators may run it.
+        """
+        if not (isinstance(node, ast.AsyncFunctionDef) and classes and classes[-1] in self._classes):
+            return False
+        owner = self._classes[classes[-1]]
+        decorators = map(ast.unparse, (*owner.decorator_list, *node.decorator_list))
+        plain = ["unittest.TestCase"]
+        if re.search(r"from unittest import .*\bTestCase\b", self._file.text):
+            plain.append("TestCase")
+        is_plain = len(owner.bases) == 1 and ast.unparse(owner.bases[0]) in plain
+        return is_plain and all(".mark." in decorator for decorator in decorators)
 
     def _ancestry(self, node: ast.ClassDef) -> list[ast.ClassDef]:
         """The class, then its bases in this file."""

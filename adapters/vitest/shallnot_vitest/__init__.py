@@ -18,7 +18,7 @@ from shallnot.api import (
 from shallnot.api.runners import Probe, ProbeHost
 from shallnot_javascript import EXTRACTOR, REPLAYING, TAG_FORM
 lazy from shallnot_javascript import commands, packages, probing
-lazy from shallnot_vitest import snapshots
+lazy from shallnot_vitest import labels, snapshots
 
 STARTS = r"(?:^|[\s/'])vitest(?:\.mjs)?(?:\s|$)(?!bench)"
 
@@ -68,6 +68,7 @@ def shallnot_runners() -> Iterator[Runner]:
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, project: commands.stops_early("vitest", STARTS, command, project),
         environment=lambda command, project: snapshots.environment(command, project),
+        mark_of_labels=lambda test, project: labels.mark_of_labels(test, project),
         replaying=REPLAYING,
         prober=Prober(start=start_probe, blocks=True),
     )

@@ -20,6 +20,9 @@ _COMPARISON = re.compile(
     r"(?:assert_?|to|is|should)?(?:be)?(?:not)?(?:strict|deep|deepstrict)?"
     r"(?:|that|equals?|equalto|same|true|truthy|false|falsy|ok|null|nil|(?:is)?(?:not)?none|is|defined)"
 )
+_ONLY_ASSERTS = re.compile(
+    r"(?i)assert(?:ions|that)?|expect|chai|require|soft|strict|t|to|be|not|deep|is|as|resolves"
+)
 _OF_ONE_VALUE = re.compile("(?:assert_?|that|true|truthy|false|falsy|ok|null|nil|none|defined)$")
 _NEGATION = re.compile("not|false|falsy")
 _EVERYDAY_METHODS = frozenset(
@@ -65,8 +68,15 @@ def supports_tests(path: str) -> bool:
 def weigh(names: Sequence[str], operands: Sequence[str]) -> Role:
     """Whether an assertion can fail, given the names in its chain of calls and their operands' source."""
     literal = bool(operands) and all(map(_LITERAL.fullmatch, operands))
-    same = len(operands) == 2 and operands[0] == operands[1] and operands[0].isidentifier()
+    same = len(operands) == 2 and operands[0] == operands[1] and re.fullmatch(r"\w[\w.]*", operands[0])
     if not ((literal or same) and _COMPARISON.fullmatch(names[-1].lower())):
+        return Role.ASSERTION
+    if (
+        len(names) > 2
+        and names[0] not in ("org", "kotlin")
+        and not all(map(_ONLY_ASSERTS.fullmatch, names[:-1]))
+    ):
+        # The literals lead to what is checked, as in `get("/health").exchange().expectStatus().isOk()`.
         return Role.ASSERTION
     if len(operands) == 1 and not _OF_ONE_VALUE.search(names[-1].lower()):
         return Role.ASSERTION  # the other value is its receiver, as in `total.should.equal(1)`

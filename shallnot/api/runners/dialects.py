@@ -21,6 +21,9 @@ _SETS_A_LITERAL = re.compile(
     rb"""(?:\b(?:const|let|va[lr]|boolean|int|String) |(?<![\w,] )\b(?=\w+ :=))(\w+) :?= """
     rb"""(true|false|\d+|"[^"\\$\n]*"|'[^'\\\n]*') *(?:;|\n(?!\s*[.+*/?&|-]))"""
 )
+_CHECKS_A_VALUE = re.compile(rb"\bexpect\(|\bassert[A-Z.]")
+_FAILS_OUTRIGHT = re.compile(rb"(?i)throw|fail|false|unreachable|null|undefined|ifError|\.not\b|\bdone\(")
+_FUNCTION_VALUES = ("arrow_function", "function_expression", "lambda_expression")
 _LONGEST_CHAIN = 30
 #: For a constant condition, how far behind it the branch stands that never runs.
 _DEAD_BRANCH = {b"false": 1, b"true": 2}
@@ -80,6 +83,8 @@ class Dialect:
     role: Callable[[SyntaxNode, Chain], Role | None]
     #: Whether a catch clause takes the failure of an assertion.
     swallows: Callable[[SyntaxNode], bool] = lambda _: True
+    #: Why the assertions in a statement's expression do nothing, for reasons of this language's own.
+    voids: Callable[[SyntaxNode], Flaw | None] = lambda _: None
     #: The types of the nodes that hold a list of statements.
     block_types: tuple[str, ...] = ("block", "statement_block")
     #: The types of the inner functions that are tests of their own, so that a skip in one skips only that.
@@ -176,15 +181,38 @@ class Dialect:
         elif node.type.startswith(("if_", "while_")) and (condition := node.child_by_field_name("condition")):
             yield from _branches(children, condition)
         elif children:
-            yield children, None
+            yield children, self.voids(children[-1]) or _flaw_of_unused(node)
 
     def _blocks_of_try(self, children: Sequence[SyntaxNode]) -> _Blocks:
         is_caught = any(child.type.startswith("catch_") and self.swallows(child) for child in children)
         for child in children:
             if is_caught and child.type in self.block_types:
                 yield [child], Flaw.SWALLOWED
+            elif child.type.startswith("catch_") and _passes_without_error(child):
+                yield [child], Flaw.ONLY_IN_HANDLER
             else:
                 yield [child], None
+
+
+def _passes_without_error(clause: SyntaxNode) -> bool:
+    """Whether a `try` demands no error, and its clause only looks at one and does not fail for it."""
+    before = clause.parent.text[: clause.start_byte - clause.parent.start_byte]
+    looks_at_it = _CHECKS_A_VALUE.search(clause.text) and not _FAILS_OUTRIGHT.search(clause.text)
+    return bool(looks_at_it) and not re.search(rb"(?i)throw|fail|assert|expect", before)
+
+
+def _flaw_of_unused(node: SyntaxNode) -> Flaw | None:
+    """For a function inside another, whose name stands nowhere else in that."""
+    if node.type == "variable_declarator" and node.named_children[-1].type in _FUNCTION_VALUES:
+        block = node.parent.parent
+    elif node.type == "function_declaration":
+        block = node.parent
+    else:
+        return None
+    name = re.escape(node.named_children[0].text)
+    if block.type.endswith("block") and len(re.findall(rb"(?<![\w$])%b(?![\w$])" % name, block.text)) == 1:
+        return Flaw.UNREACHABLE
+    return None
 
 
 def _branches(children: list[SyntaxNode], condition: SyntaxNode) -> _Blocks:

@@ -1,0 +1,131 @@
+"""The public suites, and how to loosen the assertions of each language."""
+
+import ast
+import re
+from collections.abc import Callable, Mapping
+
+from attrs import field, frozen
+
+
+@frozen(kw_only=True)
+class Loosening:
+    #: Rewrites a file of tests.
+    rewrite: Callable[[str], str]
+    #: Matches a check that is left in a rewritten test, other than a loosened one.
+    other_checks: str
+    #: What the rewritten files need.
+    files: Mapping[str, str] = field(factory=dict)
+
+
+@frozen(kw_only=True)
+class PublicSuite:
+    runner: str
+    repository: str
+    ref: str
+    install: str
+    run: str
+    results: str
+    tests: str
+    loosening: Loosening
+    #: The probes were not changed for what it showed.
+    held_out: bool = False
+
+
+class _Loosener(ast.NodeTransformer):
+    def visit_Assert(self, node):
+        match node.test:
+            case ast.Compare(left, [ast.Eq()]):
+                return ast.Assert(
+                    ast.Compare(left, [ast.IsNot()], [ast.Constant(None)]), ast.Constant("loosened")
+                )
+        return node
+
+
+PYTHON = Loosening(
+    rewrite=lambda text: ast.unparse(_Loosener().visit(ast.parse(text))),
+    other_checks=r"(?m)assert(?!.*'loosened'$)|raises|warns|fail",
+)
+SCRIPT = Loosening(
+    rewrite=lambda text: re.sub(
+        r"(?<!not)\.(?:toBe|toEqual|toStrictEqual)\(", ".not.toBe(undefined /* loosened */, ", text
+    ),
+    other_checks=r"\.to[A-Z]\w*\((?!undefined /\*)(?<!toString\()|assert|\.rejects",
+)
+GO = Loosening(
+    rewrite=lambda text: text.replace(
+        "assert.Equal(t,",
+        "func(t assert.TestingT, _, loosened any, _ ...any) { assert.NotNil(t, loosened) }(t,",
+    ),
+    other_checks=r"\b(?:assert|require)\.(?!TestingT|NotNil\(t, loosened)|t\.(?:Err|Fat|Fail)|\b(?:test|check|compare)\w*\(t\b",
+)
+JAVA = Loosening(
+    rewrite=lambda text: re.sub(r"(?<![\w.])assertEquals\(", "loose.Loose.loosened(", text),
+    other_checks=r"\b(?:assert|fail|verify|check|do[A-Z])\w*\(",
+    files={
+        "src/test/java/loose/Loose.java": "package loose; public class Loose { public static void loosened("
+        "Object expected, Object actual, Object... more) { org.junit.jupiter.api.Assertions.assertNotNull(actual); } }"
+    },
+)
+_PYTEST = {
+    "runner": "pytest",
+    "run": ".venv/bin/python -m pytest -q --junitxml=.shallnot/results.xml",
+    "results": ".shallnot/results.xml",
+    "loosening": PYTHON,
+}
+_NPM = "npm install --ignore-scripts --no-audit --no-fund --legacy-peer-deps"
+SUITES = [
+    PublicSuite(
+        repository="marshmallow-code/marshmallow",
+        ref="341b927f2192",
+        install="uv venv -q && uv pip install -q -p .venv -e . pytest simplejson tzdata",
+        tests="tests",
+        **_PYTEST,
+    ),
+    PublicSuite(
+        repository="Maciek-roboblog/Claude-Code-Usage-Monitor",
+        ref="06f0fe11e694",
+        install="uv venv -q && uv pip install -q -p .venv -e '.[test]'",
+        tests="src/tests",
+        **_PYTEST,
+    ),
+    PublicSuite(
+        runner="jest",
+        repository="tj/commander.js",
+        ref="395cf7145fe2",
+        install=_NPM,
+        run="npx --no-install jest --ci --json --outputFile=.shallnot/results.json",
+        results=".shallnot/results.json",
+        tests="tests",
+        loosening=SCRIPT,
+    ),
+    PublicSuite(
+        runner="vitest",
+        repository="Fission-AI/OpenSpec",
+        ref="26ed336a16b4",
+        install=f"{_NPM} && node build.js",
+        run="npx --no-install vitest --run --reporter=junit --outputFile.junit=.shallnot/results.xml",
+        results=".shallnot/results.xml",
+        tests="test",
+        loosening=SCRIPT,
+    ),
+    PublicSuite(
+        runner="go",
+        repository="gin-gonic/gin",
+        ref="792541470403",
+        install="go mod download",
+        run="go test -json -count=1 ./... > .shallnot/results.jsonl",
+        results=".shallnot/results.jsonl",
+        tests=".",
+        loosening=GO,
+    ),
+    PublicSuite(
+        runner="junit",
+        repository="apache/commons-text",
+        ref="b23f593a8302",
+        install="mvn -B -q test-compile -Drat.skip",
+        run="mvn -B -q test -Drat.skip -Djacoco.skip -Dmaven.test.failure.ignore=true",
+        results="target/surefire-reports/TEST-*.xml",
+        tests="src/test",
+        loosening=JAVA,
+    ),
+]
