@@ -13,7 +13,7 @@ from shallnot.files.listing import list_files
 from shallnot.files.paths import prefix_of
 from shallnot.files.text import decode_loosely
 from shallnot.gate.outlines import OutlinedFile, read_outlined
-from shallnot.gate.test_side import TestSide
+from shallnot.gate.tests_side import TestSide
 from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Baseline

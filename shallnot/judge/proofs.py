@@ -128,10 +128,10 @@ def _did(trial: Trial, seen: Observation) -> str:
     function = f"`{trial.reach.name}` ({trial.reach.location})"
     if not (seen.wrong or seen.right):
         return f"{function} did nothing"
-    return (
-        f"{function} returned {shorten(seen.wrong, _LONGEST_VALUE)} instead of "
-        f"{shorten(seen.right, _LONGEST_VALUE)}"
-    )
+    wrong, right = shorten(seen.wrong, _LONGEST_VALUE), shorten(seen.right, _LONGEST_VALUE)
+    if wrong == right:
+        return f"{function} returned a changed copy of {right}"
+    return f"{function} returned {wrong} instead of {right}"
 
 
 def check_proofs(proofs: Iterable[Proof], requirements: Iterable[Requirement], ledger: Ledger) -> None:

@@ -17,7 +17,7 @@ from shallnot.gate.execute import Executor, variables_for
 from shallnot.gate.guard import Guard
 from shallnot.gate.plan import only_these
 from shallnot.gate.shell import Shell
-from shallnot.gate.test_side import TestSide
+from shallnot.gate.tests_side import TestSide
 from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.evidence import Evidence

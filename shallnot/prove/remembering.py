@@ -5,7 +5,7 @@ from functools import cached_property
 
 from shallnot.files.listing import list_files
 from shallnot.files.state import name_for
-from shallnot.gate.test_side import TestSide
+from shallnot.gate.tests_side import TestSide
 from shallnot.gate.workspace import Workspace
 from shallnot.model.proofs import Proof, ProofState, Trace
 from shallnot.model.sources import SourceTest

@@ -1,5 +1,5 @@
 """Runs the earlier versions of edited tests on the new code.
 
-`test_side` tells tests from code, and `touching` finds the earlier tests that a change can touch. `running`
+`gate.touching` finds the earlier tests that a change can touch. `running`
 runs them in a scratch copy, which `copying` makes. `replaying` puts it together as evidence for the judge.
 """

@@ -86,7 +86,7 @@ function shown(value) {
 // Another value of the same type, or the value itself if there is none.
 function skewed(value, depth) {
   if (typeof value === "boolean") return !value;
-  if (typeof value === "number") return value === -1 ? -2 : value + 1;
+  if (typeof value === "number") return !Number.isFinite(value) ? 1 : value === -1 ? -2 : value + 1;
   if (typeof value === "bigint") return value + 1n;
   if (typeof value === "string") return shifted(value);
   if (value === null) return depth ? null : SOMETHING;

@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from shallnot.gate.outlines import read_outlined
-from shallnot.gate.test_side import TestSide
+from shallnot.gate.tests_side import TestSide
 from shallnot.gate.workspace import open_workspace
 from shallnot.model.proofs import ProofState
 from shallnot.model.sources import Mark

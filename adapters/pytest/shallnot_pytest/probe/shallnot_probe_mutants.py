@@ -97,7 +97,9 @@ def skewed(value: Any, depth: int) -> Any:
         return not value
     if isinstance(value, numbers.Number):
         number: Any = value
-        return type(number)(number - 1 if number == -1 else number + 1)
+        following = type(number)(number - 1 if number == -1 else number + 1)
+        # Adding changes nothing of what is infinite or no number.
+        return following if str(following) != str(number) else type(number)(1)
     if isinstance(value, str):
         return type(value)(shifted(value))
     if isinstance(value, bytes):
