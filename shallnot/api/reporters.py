@@ -1,5 +1,5 @@
 """Helpers for reporters: users' text on one line."""
 
-from shallnot.model.text import plural, printable, shorten
+from shallnot.model.text import listed, plural, printable, shorten
 
-__all__ = ["plural", "printable", "shorten"]
+__all__ = ["listed", "plural", "printable", "shorten"]

@@ -31,7 +31,7 @@ def shallnot_spec_readers() -> Iterator[SpecReader]:
 
 
 def _read(file: SpecFile) -> Spec:
-    if not (file.named or _HAS_KEY.search(file.text)):
+    if not (file.named or (_KEY in file.text and _HAS_KEY.search(file.text))):
         # A template or another tool's file may lie among the specs, and need not be valid YAML.
         return Spec()
     documents = load_yaml(unicodedata.normalize("NFC", file.text), file.path)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from shallnot.commands.judging import Runs, judging_parser, run_judging
+from shallnot.commands.judging import Judging, Runs, judging_parser, run_judging
 from shallnot.commands.options import Parser
+from shallnot.gate.pipeline import GateRun, run_gate
 from shallnot.gate.plan import Plan, existing_results
 from shallnot.gate.workspace import Workspace
 
@@ -16,7 +17,7 @@ def main(arguments: Sequence[str], directory: str) -> int:
         "check", "Judge the test results that already exist. `gate` runs the tests first."
     )
     add_exit_code_flag(parser)
-    return run_judging(parser, arguments, directory, plan_for_existing, Runs.NOTHING)
+    return run_judging(parser, arguments, directory, judge_existing, Runs.NOTHING)
 
 
 def add_exit_code_flag(parser: Parser) -> None:
@@ -29,5 +30,8 @@ def add_exit_code_flag(parser: Parser) -> None:
     )
 
 
-def plan_for_existing(flags: argparse.Namespace, workspace: Workspace) -> Plan:
-    return [evolve(existing_results(workspace), exit_code=flags.test_exit_code)]
+def judge_existing(flags: argparse.Namespace, judging: Judging) -> GateRun:
+    def planner(workspace: Workspace) -> Plan:
+        return [evolve(existing_results(workspace), exit_code=flags.test_exit_code)]
+
+    return run_gate(judging.workspace, planner, judging.comparison, follow_ups=judging.follow_ups)

@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from shallnot.commands.options import Parser, add_settings_flags, apply_flags, configure
 from shallnot.commands.outputs import Outputs, add_output_flags
-from shallnot.gate.pipeline import FollowUp, run_gate
-from shallnot.gate.plan import Plan
+from shallnot.gate.pipeline import FollowUp, GateRun
 from shallnot.gate.workspace import Workspace, open_workspace
 from shallnot.plugins.registry import Registry
-lazy from shallnot.commands.since import Since, configure_since
+lazy from shallnot.commands.since import configure_since
+lazy from shallnot.model.baseline import Comparison
 lazy from shallnot.prove.changes import SECONDS_IN_CI, with_proofs
 
 # Freeing a large run's records one by one takes a tenth of its time, and the process ends anyway.
@@ -26,6 +26,15 @@ class Runs(Enum):
     NOTHING = auto()
     EARLIER_TESTS = auto()
     EVERYTHING = auto()
+
+
+@frozen(kw_only=True)
+class Judging:
+    """What the flags say to judge."""
+
+    workspace: Workspace
+    comparison: Comparison | None = None
+    follow_ups: Sequence[FollowUp] = ()
 
 
 def judging_parser(command: str, description: str, *, needs_since: bool = False) -> Parser:
@@ -58,7 +67,7 @@ def run_judging(
     parser: Parser,
     arguments: Sequence[str],
     directory: str,
-    planner: Callable[[argparse.Namespace, Workspace], Plan],
+    judge: Callable[[argparse.Namespace, Judging], GateRun],
     runs: Runs,
 ) -> int:
     """Reads, judges and reports, and gives the exit code. A run that fails leaves no report behind."""
@@ -67,33 +76,29 @@ def run_judging(
         outputs = Outputs(flags, workspace)
         try:
             parser.refuse_unknown(unknown)
-            comparison, follow_ups = None, []
-            if flags.since is None:
-                workspace = configure(workspace, flags)
-            else:
-                since = configure_since(workspace, flags)
-                workspace, comparison = since.workspace, since.comparison
-                follow_ups = _follow_ups(since, flags, runs)
-            outputs.prepare(workspace)
-            run = run_gate(workspace, partial(planner, flags), comparison, follow_ups=follow_ups)
+            judging = _judging(workspace, flags, runs)
+            outputs.prepare(judging.workspace)
+            run = judge(flags, judging)
             outputs.write(evolve(run.report, commit=flags.commit))
         except BaseException:
             outputs.remove_old_reports()
             raise
-    _until_exit[:] = run, workspace
+    _until_exit[:] = run, judging
     return run.report.exit_code
 
 
-def _follow_ups(since: Since, flags: argparse.Namespace, runs: Runs) -> list[FollowUp]:
-    refusal = ""
-    if runs is Runs.NOTHING:
-        refusal = "`check` runs no code, so use `gate` or `replay`"
+def _judging(workspace: Workspace, flags: argparse.Namespace, runs: Runs) -> Judging:
+    if flags.since is None:
+        return Judging(workspace=configure(workspace, flags))
+    since = configure_since(workspace, flags)
     if runs is not Runs.EVERYTHING:
         # These name the results of other jobs, and not those that the commands write.
         flags = argparse.Namespace(**vars(flags) | {"results": None})
-    follow_ups: list[FollowUp] = [partial(since.replay, apply_flags(since.earlier_config, flags), refusal)]
+    running, earlier = since.workspace, apply_flags(since.earlier_config, flags)
+    if getattr(flags, "as_hook", False):
+        running, earlier = running.for_the_hook(), earlier.for_the_hook()
+    refusal = "`check` runs no code, so use `gate` or `replay`" if runs is Runs.NOTHING else ""
+    follow_ups: list[FollowUp] = [partial(evolve(since, workspace=running).replay, earlier, refusal)]
     if runs is Runs.EVERYTHING:
-        follow_ups.append(
-            partial(with_proofs, since.workspace, since.comparison.baseline, SECONDS_IN_CI, None)
-        )
-    return follow_ups
+        follow_ups.append(partial(with_proofs, running, since.comparison.baseline, SECONDS_IN_CI, None))
+    return Judging(workspace=since.workspace, comparison=since.comparison, follow_ups=follow_ups)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shallnot.commands.check import add_exit_code_flag, plan_for_existing
+from shallnot.commands.check import add_exit_code_flag, judge_existing
 from shallnot.commands.judging import Runs, judging_parser, run_judging
 
 
@@ -14,4 +14,4 @@ def main(arguments: Sequence[str], directory: str) -> int:
         needs_since=True,
     )
     add_exit_code_flag(parser)
-    return run_judging(parser, arguments, directory, plan_for_existing, Runs.EARLIER_TESTS)
+    return run_judging(parser, arguments, directory, judge_existing, Runs.EARLIER_TESTS)

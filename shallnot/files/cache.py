@@ -11,10 +11,19 @@ lazy import platformdirs
 from shallnot.files import store
 from shallnot.files.parallel import parallel_map
 from shallnot.files.tree import Tree, content_digest
+from shallnot.model.base import NoVerdictError
 
 _MOST_BYTES = 256 * 2**20
 # Earlier contents stay for a while: `--since` and a switch of branch ask for them again.
 _SPARE_ENTRIES = 2000
+
+
+def _is_readable(path: str, tree: Tree, read: Callable[[str, bytes], object]) -> bool:
+    try:
+        read(path, tree.read(path))
+    except NoVerdictError:
+        return False
+    return True
 
 
 class Cache:
@@ -35,6 +44,23 @@ class Cache:
         read: Callable[[str, bytes], Reading],
     ) -> list[Reading]:
         """Calls `read(path, content)` for each path. It may depend on nothing else but `version`."""
+        try:
+            return self._read_each(shelf, version, tree, paths, read)
+        except NoVerdictError as error:
+            # A caller that goes on without this file would otherwise start again for each of the others.
+            if error.file in paths:
+                later = paths[paths.index(error.file) + 1 :]
+                error.files += [path for path in later if not _is_readable(path, tree, read)]
+            raise
+
+    def _read_each[Reading](
+        self,
+        shelf: str,
+        version: str,
+        tree: Tree,
+        paths: Sequence[str],
+        read: Callable[[str, bytes], Reading],
+    ) -> list[Reading]:
         if self._folder is None:
             return parallel_map(lambda path: read(path, tree.read(path)), paths)
 

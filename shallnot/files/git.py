@@ -1,8 +1,9 @@
 """Asks git. Nothing here changes the repository, its index or its working tree."""
 
+import contextlib
 import os
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from shallnot.model.base import MAX_FILE_BYTES, NoVerdictError
 
@@ -35,6 +36,25 @@ class Git:
             first_line = os.fsdecode(done.stderr).strip().partition("\n")[0]
             raise GitError(first_line.removeprefix("fatal: "))
         return done.stdout
+
+    @contextlib.contextmanager
+    def running(self, *arguments: str) -> Iterator[Callable[[], str]]:
+        """Starts a command, and gives a function that waits for what it prints."""
+        try:
+            process = subprocess.Popen(
+                [*self._command, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
+        except OSError as error:
+            raise GitError(f"git cannot be run: {error.strerror}") from None
+
+        def printed() -> str:
+            output, _ = process.communicate()
+            if process.returncode:
+                raise GitError(f"git {arguments[0]} failed")
+            return os.fsdecode(output)
+
+        with process:
+            yield printed
 
     def ask(self, *arguments: str) -> str | None:
         """Like `run`, for a command that fails to say no."""

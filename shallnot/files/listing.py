@@ -2,8 +2,11 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
+from functools import cache
 
+import platformdirs
 from attrs import define, field
 
 from shallnot.files.git import Git, GitError
@@ -13,6 +16,8 @@ from shallnot.model.settings import CONFIG_NAME, OUTPUT_FOLDERS, TOOL_FOLDERS, W
 
 _CACHES = TOOL_FOLDERS | {WORK_FOLDER, ".hypothesis", ".ruff_cache", ".tox"}
 _SUBMODULE_MODE = "160000"
+_PLAIN_ENTRY = re.compile(r"\0H (1[02]\d+ \w+) 0\t([^\0]+)")
+_OTHER_ENTRY = re.compile(r"\0(?!H 1[02]\d+ \w+ 0\t). (\d+) [^\t]+\t([^\0]+)")
 
 
 @define
@@ -35,6 +40,8 @@ def list_files(tree: DiskTree) -> Listing:
     # A repository of dotfiles takes in every project below it.
     if find_upward(".git", tree.root) != os.path.realpath(os.path.expanduser("~")):
         _add_repository(listing, tree, ".")
+    if CONFIG_NAME in listing.clean:
+        return listing
     listed = listing.paths
     if CONFIG_NAME in listed or (listed and not tree.is_file(CONFIG_NAME)):
         return listing
@@ -49,30 +56,38 @@ def _is_only_the_config_ignored(listed: set[str]) -> bool:
 
 
 def _add_repository(listing: Listing, tree: DiskTree, folder: str) -> None:
-    options = "-v", "--stage", "--modified", "--others", "--exclude-standard"
+    git, prefix = Git(tree.on_disk(folder)), prefix_of(folder)
     try:
-        entries = Git(tree.on_disk(folder)).paths("ls-files", *options, "--", ":/")
+        # Each of these takes long in a large repository, so they run side by side.
+        with (
+            git.running("ls-files", "-z", "--modified", "--", ":/") as modified,
+            git.running("ls-files", "-z", "--others", "--exclude-standard", "--", ":/") as others,
+        ):
+            index = git.run("ls-files", "-z", "-v", "--stage", "--", ":/")
+            _add_index(listing, tree, index, prefix)
+            untracked, changed = (
+                [prefix + path for path in done().split("\0")[:-1]] for done in (others, modified)
+            )
     except GitError:
         return
-    prefix = prefix_of(folder)
-    untracked = []
-    for entry in entries:
-        status = entry[0]
-        if status == "?":
-            untracked.append(prefix + entry[2:])
-            continue
-        description, _, path = entry.partition("\t")
-        path = prefix + path
-        if description.startswith(_SUBMODULE_MODE, 2):
-            if status != "C" and os.path.exists(tree.on_disk(f"{path}/.git")):
-                _add_repository(listing, tree, path)
-        elif status == "H":
-            listing.clean[path] = description[2:-2]
-        else:
-            # Besides a change, this may be a conflict or a file that git was told not to look at.
-            listing.clean.pop(path, None)
+    for path in changed:
+        if listing.clean.pop(path, None):
             listing.modified.add(path)
     _add_untracked(listing, tree, untracked)
+
+
+def _add_index(listing: Listing, tree: DiskTree, index: str, prefix: str) -> None:
+    index = f"\0{index}"
+    plain = _PLAIN_ENTRY.findall(index)
+    listing.clean.update({prefix + path: description for description, path in plain})
+    if len(plain) == index.count("\0") - 1:
+        return
+    for mode, path in _OTHER_ENTRY.findall(index):
+        if mode != _SUBMODULE_MODE:
+            # This is a conflict, or a file that git was told not to look at.
+            listing.modified.add(prefix + path)
+        elif os.path.exists(tree.on_disk(f"{prefix}{path}/.git")):
+            _add_repository(listing, tree, prefix + path)
 
 
 def _add_untracked(listing: Listing, tree: DiskTree, paths: list[str]) -> None:
@@ -88,9 +103,16 @@ def _add_untracked(listing: Listing, tree: DiskTree, paths: list[str]) -> None:
 
 def _is_in_a_cache(tree: DiskTree, folder: str) -> bool:
     names = folder.split("/")
-    if not _CACHES.isdisjoint(names):
+    if not _CACHES.isdisjoint(names) or any(tree.is_within(folder, own) for own in _own_folders()):
         return True
     return "venv" in names and tree.is_file("/".join((*names[: names.index("venv") + 1], "pyvenv.cfg")))
+
+
+@cache
+def _own_folders() -> tuple[str, ...]:
+    """They lie in the project where that is the user's home."""
+    finders = platformdirs.user_cache_dir, platformdirs.user_state_dir
+    return tuple(os.path.realpath(find("shallnot", appauthor=False)) for find in finders)
 
 
 def _walk_project(tree: DiskTree) -> Iterator[str]:

@@ -42,7 +42,7 @@ def read_what_is_sound(workspace: Workspace, tree: Tree, settings: Settings) -> 
         except NoVerdictError as error:
             if not error.file or error.file in unread:
                 raise
-            unread.append(error.file)
+            unread += error.files
             readable = _Without(tree, unread)
 
 

@@ -1,9 +1,10 @@
 """Carries out a plan, and brings back the evidence."""
 
+import contextlib
 import os
+import sys
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import IO
 
 from attrs import evolve
 
@@ -14,14 +15,16 @@ from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.evidence import Evidence, Exit
 from shallnot.model.results import FAILING, Results
+from shallnot.model.runners import Package
 from shallnot.model.settings import WORK_FOLDER, Command
 from shallnot.model.text import printable
 from shallnot.reading.failures import read_failing_sources
 lazy from shallnot.gate.freshness import FileState, last_edit, state_of, written_between
 lazy from shallnot.gate.guard import Guard
-lazy from shallnot.gate.shell import Shell, Variables
+lazy from shallnot.gate.shell import Output, Shell, Variables
 
 _MOST_NAMED = 10
+_PROGRESS_SECONDS = 10
 
 
 class DeadlineError(NoVerdictError):
@@ -34,7 +37,7 @@ class Executor:
     def __init__(
         self,
         workspace: Workspace,
-        output: IO[bytes],
+        output: Output,
         deadline: float | None,
         *,
         guard: Guard | None = None,
@@ -103,7 +106,7 @@ class Executor:
         with Shell(self._output, self._guard) as shell:
             for package in step.packages:
                 command = package.command
-                code = self._run(shell, command)
+                code = self._run(shell, package)
                 before, states = states, self._states(patterns)
                 files = sorted(written_between(before, states))
                 is_empty = package.runner is not None and code == package.runner.no_tests_code
@@ -114,7 +117,8 @@ class Executor:
                     cut_short.update(files)
 
         written = {*ending.files for ending in exits}
-        self._name_leftovers(states.keys() - written)
+        if not step.partial:
+            self._name_leftovers(states.keys() - written)
         fresh = {
             pattern: [path for path in self._files.find(pattern) if path in written] for pattern in patterns
         }
@@ -137,7 +141,27 @@ class Executor:
                 with os_errors(folder, "made"):
                     os.makedirs(self._tree.on_disk(folder), exist_ok=True)
 
-    def _run(self, shell: Shell, command: Command) -> int:
+    def _progress_of(self, package: Package) -> Callable[[float], None]:
+        """A command that sends its output to a file would look as if it hung."""
+        next_at = _PROGRESS_SECONDS
+
+        def show(seconds: float) -> None:
+            nonlocal next_at
+            if seconds < next_at or ">" not in package.command.run or self._output is not sys.stderr.buffer:
+                return
+            next_at += _PROGRESS_SECONDS
+            text = f"shallnot: the tests have run for {seconds:.0f} s"
+            paths = [*self._files.find(pattern) for pattern in package.command.results]
+            if paths and package.runner and package.runner.progress:
+                with contextlib.suppress(OSError), open(self._tree.on_disk(paths[0]), "rb") as file:
+                    text += f": {package.runner.progress(file)}"
+            self._output.write(f"{text}\n".encode())
+            self._output.flush()
+
+        return show
+
+    def _run(self, shell: Shell, package: Package) -> int:
+        command = package.command
         if not self._tree.is_dir(command.dir):
             raise NoVerdictError(f"there is no such folder to run `{command.run}` in", command.dir)
         timeout = command.timeout
@@ -145,7 +169,9 @@ class Executor:
             seconds_left = max(self._deadline - time.monotonic(), 0)
             timeout = min(seconds_left, timeout or seconds_left)
         variables = {**variables_for(self._workspace, command), **self._more_variables(command)}
-        code = shell.run(command.run, self._tree.on_disk(command.dir), timeout, variables)
+        code = shell.run(
+            command.run, self._tree.on_disk(command.dir), timeout, variables, self._progress_of(package)
+        )
         if code is not None:
             return code
         if timeout == command.timeout:

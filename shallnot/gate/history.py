@@ -1,7 +1,9 @@
 """What earlier runs showed of one project."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
+
+from attrs import evolve, frozen
 
 from shallnot.files.git import Git
 from shallnot.files.state import StateFolder, name_for
@@ -11,6 +13,38 @@ from shallnot.model.findings import DebtEntry
 from shallnot.model.replay import Replay
 
 _NO_BRANCH = ""
+
+
+@frozen(kw_only=True)
+class LastRun:
+    """The last run of the whole suite, by the hook or by `gate`."""
+
+    #: Of the files as the run left them. Empty if they changed under it.
+    tree_digest: str
+    #: What stands for its commands, and for the plugins that read their results.
+    terms: str
+    evidence: Evidence
+    #: For a run of `gate`, a digest of each environment variable.
+    environment: Mapping[str, str] | None = None
+
+
+@frozen(kw_only=True)
+class Track:
+    """The little that every run needs to know of the earlier ones."""
+
+    #: How long the whole suite last took.
+    seconds: float = 0
+    #: The files as they stood at the last run, whole or not, and the labels of the cases that failed on them.
+    tree_digest: str = ""
+    failed: frozenset[str] = frozenset()
+    #: Those of them that passed on the same files too.
+    flaky: frozenset[str] = frozenset()
+    #: The files of the tests that failed last.
+    failing_files: frozenset[str] = frozenset()
+    #: The labels that failed in a run of some tests, on those files.
+    failed_early: frozenset[str] = frozenset()
+    #: The labels that have failed in a run of some tests, and passed among all.
+    need_the_others: frozenset[str] = frozenset()
 
 
 class History:
@@ -34,6 +68,27 @@ class History:
         kept = Evidence(results=evidence.results, exits=evidence.exits, seconds=evidence.seconds)
         self._state.save(self._pass_name(tree_digest), kept)
         self._state.prune()
+
+    def terms(self) -> str:
+        settings = self._workspace.settings
+        return name_for(settings.test_commands, settings.results, self._workspace.context.version)
+
+    def last_run(self) -> LastRun | None:
+        run: LastRun | None = self._state.load(f"{self._name}.last")
+        return run
+
+    def remember_run(
+        self, tree_digest: str, evidence: Evidence, environment: Mapping[str, str] | None = None
+    ) -> None:
+        kept = evolve(evidence, failing_sources=(), replay=None)
+        run = LastRun(tree_digest=tree_digest, terms=self.terms(), evidence=kept, environment=environment)
+        self._state.save(f"{self._name}.last", run)
+
+    def track(self) -> Track:
+        return self._state.load(f"{self._name}.track") or Track()
+
+    def remember_track(self, track: Track) -> None:
+        self._state.save(f"{self._name}.track", track)
 
     def replay_of(self, start_digest: str, tree_digest: str) -> Replay | None:
         replay: Replay | None = self._state.load(self._pass_name(start_digest + tree_digest) + ".replay")

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Collection, Sequence
-from typing import IO
 
 from attrs import evolve, frozen
 
@@ -14,6 +13,7 @@ from shallnot.model.evidence import Evidence
 from shallnot.model.findings import DebtEntry
 from shallnot.model.report import Report
 from shallnot.reading.inventory import require_whole
+lazy from shallnot.gate.shell import Output
 lazy from shallnot.model.baseline import Comparison
 
 type Planner = Callable[[Workspace], Plan]
@@ -35,15 +35,17 @@ def run_gate(
     comparison: Comparison | None = None,
     *,
     follow_ups: Sequence[FollowUp] = (),
+    only: Collection[str] | None = None,
     held_to: Workspace | None = None,
     paid_debt: Collection[DebtEntry] = (),
-    output: IO[bytes] | None = None,
+    output: Output | None = None,
     deadline: float | None = None,
 ) -> GateRun:
     """Reads, runs and judges.
 
     `held_to` is the same project under stricter settings, if those apply. The entries in `paid_debt` excuse
-    nothing, though the debt file still lists them.
+    nothing, though the debt file still lists them. If the plan runs only some tests, `only` has the IDs of
+    the requirements to judge.
     """
     held_to = held_to or workspace
     # Before the tests run: a bad spec is refused at once, and no test can edit what it is judged by.
@@ -52,6 +54,11 @@ def run_gate(
     if paid_debt:
         demands = evolve(demands, debt=tuple(entry for entry in demands.debt if entry not in paid_debt))
     evidence = Executor(held_to, output or sys.stderr.buffer, deadline).execute(planner(held_to))
+    if held_to.settings.left_to_ci:
+        files = {test.file for test in demands.tests}
+        evidence = evolve(evidence, left_to_ci=frozenset(filter(held_to.leaves_to_ci, files)))
+    if only is not None:
+        evidence = evolve(evidence, only=frozenset(only))
     for follow_up in follow_ups:
         evidence = follow_up(evidence)
     return GateRun(report=judge(inventory, evidence, comparison, demands), evidence=evidence)

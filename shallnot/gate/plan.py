@@ -10,6 +10,7 @@ from shallnot.model.base import NoVerdictError
 from shallnot.model.evidence import Evidence
 from shallnot.model.runners import Package
 from shallnot.model.sources import TestId
+from shallnot.model.tags import ids_cited_by
 
 # What the system's shell is sure to take.
 _LONGEST_LINE = 8_000 if os.name == "nt" else 100_000
@@ -52,6 +53,8 @@ type Plan = Sequence[Step]
 
 def whole_suite(workspace: Workspace) -> RunTests:
     settings = workspace.settings
+    if settings.left_to_ci and not settings.test_commands:
+        return RunTests(packages=())
     _require_results(workspace)
     if not settings.test_commands:
         raise NoVerdictError("there is no test command to run; set `test_commands`, or pass --test-command")
@@ -82,6 +85,20 @@ def only_these(workspace: Workspace, tests: Collection[TestId]) -> RunTests:
             # It may be the one that writes the project's `results`.
             packages.append(package)
     return evolve(suite, packages=tuple(packages), partial=True)
+
+
+def tests_of(workspace: Workspace, identifiers: Collection[str]) -> Plan:
+    """Runs the tests that cite these requirements, or whose tags only a run can tell."""
+    tests = {
+        test.id
+        for test in workspace.inventory.tests
+        if (test.dynamic or not set(identifiers).isdisjoint(ids_cited_by(test)))
+        and not workspace.leaves_to_ci(test.file)
+    }
+    if not workspace.inventory.test_roots:
+        return [whole_suite(workspace)]
+    step = only_these(workspace, tests)
+    return [step] if tests and step.packages else []
 
 
 def package_running(workspace: Workspace, test: TestId) -> Package | None:

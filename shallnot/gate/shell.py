@@ -5,13 +5,15 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from typing import IO, Self
-lazy import tempfile
 
-from shallnot.files.text import decode_loosely
 from shallnot.gate.guard import Guard
+from shallnot.gate.tail import Tail
 
+#: Where commands print.
+type Output = IO[bytes] | Tail
 #: Environment variables to set. None unsets one.
 type Variables = Mapping[str, str | None]
 
@@ -23,13 +25,13 @@ _WATCHED = (
     'exec /bin/sh -c "$0" 3<&-'
 )
 _GRACE_SECONDS = 2
-_TAIL_BYTES = 1500
+_POLL_SECONDS = 0.01
 
 
 class Shell:
     """A server that one command starts is there for the next, and ends when the block does."""
 
-    def __init__(self, output: IO[bytes], guard: Guard | None = None) -> None:
+    def __init__(self, output: Output, guard: Guard | None = None) -> None:
         self._output = output
         self._guard = guard or Guard()
         self._started: list[subprocess.Popen[bytes]] = []
@@ -41,15 +43,35 @@ class Shell:
         for process in self._started:
             _end_group(process)
 
-    def run(self, line: str, folder: str, timeout: float | None, variables: Variables) -> int | None:
-        """The exit code, as a shell gives it, or None if the time ran out."""
-        try:
-            code = self.start(line, folder, variables).wait(timeout)
-        except subprocess.TimeoutExpired:
-            return None
+    def run(
+        self,
+        line: str,
+        folder: str,
+        timeout: float | None,
+        variables: Variables,
+        while_waiting: Callable[[float], None] = lambda _: None,
+    ) -> int | None:
+        """The exit code, as a shell gives it, or None if the time ran out.
+
+        `while_waiting` is called often, with the seconds that have passed.
+        """
+        process, began = self.start(line, folder, variables), time.monotonic()
+        while (code := self._wait_briefly(process)) is None:
+            seconds = time.monotonic() - began
+            if timeout is not None and seconds >= timeout:
+                return None
+            while_waiting(seconds)
         if code < 0:  # it was ended by a signal
             return 128 - code
         return code
+
+    def _wait_briefly(self, process: subprocess.Popen[bytes]) -> int | None:
+        if isinstance(self._output, Tail) and sys.platform != "win32":
+            self._output.drain(_POLL_SECONDS)
+            return process.poll()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return process.wait(_POLL_SECONDS)
+        return None
 
     def start(self, line: str, folder: str, variables: Variables) -> subprocess.Popen[bytes]:
         command: str | list[str] = [*self._guard.prefix, "/bin/sh", "-c", _WATCHED, line]
@@ -63,8 +85,8 @@ class Shell:
             cwd=folder,
             env={name: value for name, value in environment.items() if value is not None},
             stdin=stdin,
-            stdout=self._output,
-            stderr=self._output,
+            stdout=self._output.fileno(),
+            stderr=self._output.fileno(),
             start_new_session=True,
             preexec_fn=self._guard.enter,
         )
@@ -74,15 +96,10 @@ class Shell:
 
 def capture(line: str, folder: str, timeout: float, variables: Mapping[str, str]) -> tuple[int | None, str]:
     """Runs a line with more environment variables. Gives its exit code, and the end of what it printed."""
-    with tempfile.TemporaryFile() as output:
+    with Tail() as output:
         with Shell(output) as shell:
             code = shell.run(line, folder, timeout, variables)
-        return code, tail_of(output)
-
-
-def tail_of(output: IO[bytes]) -> str:
-    output.seek(max(output.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
-    return decode_loosely(output.read()).strip()
+        return code, output.end()
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:

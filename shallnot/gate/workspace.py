@@ -52,6 +52,20 @@ class Workspace:
         """Each test command, with the runner that it starts."""
         return tuple(map(self.package_of, self.settings.test_commands))
 
+    def leaves_to_ci(self, file: str) -> bool:
+        """Whether the tests in a file are those of a command that this run leaves out."""
+        return any(
+            self.tree.is_within(file, path)
+            for command in self.settings.left_to_ci
+            for path in command.tests or [command.dir]
+        )
+
+    def for_the_hook(self) -> Workspace:
+        settings = self.settings.for_the_hook()
+        if settings is self.settings:
+            return self
+        return self.with_settings(settings)
+
     def package_of(self, command: Command) -> Package:
         project = ProjectView(self.tree)
         runners = [

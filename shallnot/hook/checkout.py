@@ -4,13 +4,15 @@ import contextlib
 from collections.abc import Iterator
 from functools import cached_property
 
+from attrs import evolve
+
 from shallnot.files.git import Git
 from shallnot.files.state import name_for
 from shallnot.gate.workspace import Workspace, open_workspace
 from shallnot.hook.commits import GitState, git_state
 from shallnot.hook.records import Start
 from shallnot.hook.session import Session
-from shallnot.hook.snapshot import keep_contents, take_snapshot
+from shallnot.hook.snapshot import keep_contents, restored, stored, take_snapshot
 from shallnot.model.base import NoVerdictError
 from shallnot.model.settings import CONFIG_NAME, Settings
 lazy from shallnot.gate.comparing import read_baseline
@@ -56,11 +58,22 @@ class Checkout:
     def as_start(self, uncompared_baseline: str | None) -> Start:
         keep_contents(self.snapshot, self.tree, self.session.state)
         return Start(
-            snapshot=self.snapshot,
+            snapshot=stored(self.snapshot, self.session.state),
             settings=self._sound_settings(),
             baseline_name=uncompared_baseline or self.store_baseline(),
             git=self.git_state,
         )
+
+    def with_files(self, start: Start | None) -> Start | None:
+        """A start with its list of files, or None if that is lost."""
+        if start is None:
+            return None
+        if start.snapshot.digest == self.snapshot.digest:
+            return evolve(start, snapshot=evolve(start.snapshot, files=self.snapshot.files))
+        snapshot = restored(start.snapshot, self.session.state)
+        if snapshot is None:
+            return None
+        return evolve(start, snapshot=snapshot)
 
     def store_baseline(self) -> str:
         """Gives the name under which the baseline is kept. Unless one of its files changed, it already is."""

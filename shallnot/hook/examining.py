@@ -10,6 +10,7 @@ from shallnot.gate.workspace import Workspace
 from shallnot.hook import objections, plans
 from shallnot.hook.baselines import earlier_state
 from shallnot.hook.checkout import Checkout
+from shallnot.hook.early import fail_early
 from shallnot.hook.gating import gate_turn
 from shallnot.hook.incoming import Incoming
 from shallnot.hook.prose import needs_tests
@@ -25,13 +26,14 @@ from shallnot.model.specs import Requirement
 from shallnot.model.tags import references_of
 
 
-def examine(checkout: Checkout, progress: Progress) -> Examination:
-    start = progress.turn.start
+def examine(checkout: Checkout, progress: Progress, *, may_stop_early: bool = False) -> Examination:
+    start = checkout.with_files(progress.turn.start)
+    progress = evolve(progress, turn=evolve(progress.turn, start=start))
     edited: Collection[str] = checkout.snapshot.files
     if start:
         edited = changed_paths(start.snapshot, checkout.snapshot, checkout.tree)
     try:
-        return _examine(checkout, progress, edited)
+        return _examine(checkout, progress, edited, may_stop_early=may_stop_early)
     except NoVerdictError as error:
         if not edited:
             return Examination(scope=Scope.NOTHING)
@@ -40,7 +42,9 @@ def examine(checkout: Checkout, progress: Progress) -> Examination:
         return Examination(scope=Scope.WORK, objections=(failure,), advisory=advisory, unreadable=True)
 
 
-def _examine(checkout: Checkout, progress: Progress, edited: Collection[str]) -> Examination:
+def _examine(
+    checkout: Checkout, progress: Progress, edited: Collection[str], *, may_stop_early: bool
+) -> Examination:
     workspace, turn = checkout.workspace, progress.turn
     inventory = workspace.inventory
     earlier = earlier_state(checkout, turn, edited)
@@ -62,6 +66,9 @@ def _examine(checkout: Checkout, progress: Progress, edited: Collection[str]) ->
         or plans.is_claimed(fresh, baseline, inventory)
         or needs_tests(checkout, edited, specs, roots)
     ):
+        is_enforced = baseline.settings == workspace.settings and not workspace.settings.advisory
+        if may_stop_early and is_enforced and (failed := fail_early(checkout, edited)):
+            return failed
         others = [path for path in edited if path not in specs]
         code = [path for path in others if not is_document(path)] or others
         found, report = gate_turn(

@@ -1,10 +1,8 @@
 """The hook's plan for a turn that changed more than prose, and what it makes of the report."""
 
 import re
-import tempfile
 from collections.abc import Collection, Sequence
 from functools import partial
-from typing import IO
 
 from attrs import evolve, frozen
 
@@ -12,14 +10,13 @@ from shallnot.gate.execute import DeadlineError
 from shallnot.gate.history import History
 from shallnot.gate.pipeline import FollowUp, GateRun, judge_without_tests, run_gate
 from shallnot.gate.plan import Plan, Reuse, existing_results, whole_suite
-from shallnot.gate.shell import tail_of
+from shallnot.gate.tail import Tail
 from shallnot.gate.workspace import Workspace
-from shallnot.hook import objections, replays
+from shallnot.hook import objections, replays, runs
 from shallnot.hook.baselines import Earlier
 from shallnot.hook.checkout import Checkout
 from shallnot.hook.incoming import Incoming
 from shallnot.hook.records import Examination, Scope, Turn
-from shallnot.hook.snapshot import changed_paths
 from shallnot.judge.policy import weakenings
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Comparison
@@ -75,22 +72,27 @@ def gate_turn(
         found = evolve(found, objections=(objections.NO_REQUIREMENT,))
         return found, judge_without_tests(workspace, comparison)
 
-    with tempfile.TemporaryFile() as output:
+    with Tail() as output:
         try:
             run, unsettled = _run(checkout, terms, edited, output)
         except (DeadlineError, TimeoutError) as error:
-            objection = objections.overdue(error, tail_of(output))
+            objection = objections.overdue(error, output.end())
         except NoVerdictError as error:
-            objection = objections.no_verdict(error, tail_of(output))
+            objection = objections.no_verdict(error, output.end())
         else:
             report = run.report
             edited_to_pass = tuple(
                 replays.made_to_pass(checkout, terms.workspace, turn.red_states, run.evidence)
             )
             found = evolve(found, receipt=edited_to_pass, weakened=bool(edited_to_pass))
-            brief = objections.Brief(report, terms.workspace.plugins, tail_of(output), inventory.debt)
+            brief = objections.Brief(report, terms.workspace.plugins, output.end(), inventory.debt)
             not_proved = sum(proof.state is ProofState.NOT_PROVED for proof in report.proofs)
-            found = evolve(found, objections=tuple(brief.loose_tests()), not_proved=not_proved)
+            found = evolve(
+                found,
+                objections=tuple(brief.loose_tests()),
+                not_proved=not_proved,
+                warnings=_flaky_lines(checkout),
+            )
             if not objections.failing_findings(report):
                 return evolve(found, pass_summary=_pass_summary(report), unsettled=unsettled), report
             red = replays.note_failures(checkout, run.evidence)
@@ -101,7 +103,7 @@ def gate_turn(
 def _terms(workspace: Workspace, comparison: Comparison | None, incoming: Incoming) -> _Terms:
     """Undoes what the turn itself weakened in the config."""
     if comparison is None:
-        return _Terms(workspace=workspace, comparison=None)
+        return _Terms(workspace=workspace.for_the_hook(), comparison=None)
     settings = workspace.settings
     earlier = comparison.baseline.settings
     earlier_commands = None
@@ -109,14 +111,16 @@ def _terms(workspace: Workspace, comparison: Comparison | None, incoming: Incomi
         if not incoming.brought_policy(weakening.change):
             settings = weakening.undo(settings)
             if weakening.needs_earlier_commands and earlier.test_commands:
-                earlier_commands = earlier
+                earlier_commands = earlier.for_the_hook()
     if settings != workspace.settings:
         workspace = workspace.with_settings(settings)
-    return _Terms(workspace=workspace, comparison=comparison, earlier_commands=earlier_commands)
+    return _Terms(
+        workspace=workspace.for_the_hook(), comparison=comparison, earlier_commands=earlier_commands
+    )
 
 
 def _run(
-    checkout: Checkout, terms: _Terms, edited: Collection[str], output: IO[bytes]
+    checkout: Checkout, terms: _Terms, edited: Collection[str], output: Tail
 ) -> tuple[GateRun, frozenset[str]]:
     """Gives the run, and the files that changed during a run that passed."""
     session, snapshot = checkout.session, checkout.snapshot
@@ -125,6 +129,7 @@ def _run(
         passed = None
         if not terms.earlier_commands:
             passed = history.passing_evidence(snapshot.digest)
+            passed = passed or runs.agents_run((terms.workspace, checkout.workspace), session.state, snapshot)
 
         def planner(_: Workspace) -> Plan:
             if passed:
@@ -145,20 +150,37 @@ def _run(
         )
         history.remember_paid(_seen_paid(run, checkout.workspace.inventory.debt))
         unsettled: frozenset[str] = frozenset()
-        if (
-            terms.workspace.settings.test_commands
-            and not passed
-            and not objections.failing_findings(run.report)
-        ):
-            unsettled = _edited_during_run(checkout) - history.test_outputs()
-            if not unsettled:
-                history.remember_pass(snapshot.digest, run.evidence)
+        if terms.workspace.settings.test_commands and not passed:
+            unsettled = _remember(run, checkout, history)
     return run, unsettled
+
+
+def _remember(run: GateRun, checkout: Checkout, history: History) -> frozenset[str]:
+    before, after = checkout.snapshot, checkout.later.snapshot
+    unsettled = runs.edited_between(before, after, checkout.workspace) - history.test_outputs()
+    digest = "" if unsettled else after.digest
+    history.remember_run(digest, run.evidence)
+    runs.follow(history, before.digest, digest, run)
+    if objections.failing_findings(run.report):
+        return frozenset()
+    if not unsettled:
+        history.remember_pass(before.digest, run.evidence)
+    return unsettled
+
+
+def _flaky_lines(checkout: Checkout) -> tuple[str, ...]:
+    track = checkout.history.track()
+    if track.tree_digest != checkout.later.snapshot.digest:
+        return ()
+    return tuple(
+        printable(f"flaky_test: {label} failed, and then passed on the same files")
+        for label in sorted(track.flaky)
+    )
 
 
 def _plan(terms: _Terms, edited: Collection[str]) -> Plan:
     workspace = terms.workspace
-    has_commands = bool(workspace.settings.test_commands)
+    has_commands = bool(workspace.settings.test_commands or workspace.settings.left_to_ci)
     if terms.earlier_commands:
         earlier_suite = whole_suite(workspace.with_settings(terms.earlier_commands))
         # Mending a command that no longer works is honest, but dropping it for none is not.
@@ -168,14 +190,6 @@ def _plan(terms: _Terms, edited: Collection[str]) -> Plan:
     if has_commands:
         return [whole_suite(workspace)]
     return [evolve(existing_results(workspace), newer_than=edited)]
-
-
-def _edited_during_run(checkout: Checkout) -> frozenset[str]:
-    """A new file counts only if it may be code or a spec, as tests leave many others behind."""
-    before, after = checkout.snapshot, checkout.later.snapshot
-    changed = changed_paths(before, after, checkout.tree)
-    code = tuple(*extractor.suffixes for extractor in checkout.workspace.plugins.extractors)
-    return frozenset(path for path in changed if path in before.files or path.endswith((*code, ".md")))
 
 
 def _seen_paid(run: GateRun, debt: Collection[DebtEntry]) -> list[DebtEntry]:
@@ -199,6 +213,8 @@ def _seen_paid(run: GateRun, debt: Collection[DebtEntry]) -> list[DebtEntry]:
 def _pass_summary(report: Report) -> str:
     summary = report.summary
     text = f"{summary.coverage[Coverage.COVERED]} of {plural(summary.due, 'requirement')} covered"
+    if left_to_ci := summary.coverage[Coverage.CHECKED_IN_CI]:
+        text += f", and {left_to_ci} checked in CI"
     if summary.debt_left:
         text += f", with {plural(summary.debt_left, 'finding')} of known debt"
     return text

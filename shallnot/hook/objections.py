@@ -39,6 +39,14 @@ NO_REQUIREMENT = Objection(
 )
 
 
+STOPPED_EARLY = Objection(
+    ground=Ground.FAILURE,
+    key="stopped early",
+    subject="the rest of the suite has not run",
+    text="Only the tests that were likeliest to fail have run so far.",
+)
+
+
 def failing_findings(report: Report) -> list[Finding]:
     return [finding for finding in report.shown if finding.blocking and finding.category not in _NOT_FAILURES]
 

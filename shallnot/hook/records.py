@@ -94,6 +94,8 @@ class Examination:
     #: The name under which the examined state is stored as a baseline.
     baseline_name: str | None = None
     red: RedState | None = None
+    #: It stopped at the first failures, and looked at nothing else.
+    is_early: bool = False
 
     def on(self, *grounds: Ground) -> list[Objection]:
         return [objection for objection in self.objections if objection.ground in grounds]

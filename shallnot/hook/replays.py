@@ -36,7 +36,7 @@ def replay_turn(
 ) -> Evidence:
     """A second stop on the same files replays nothing."""
     history = History(workspace, checkout.session.state)
-    digests = name_for(earlier_files), checkout.snapshot.digest
+    digests = name_for(sorted(earlier_files.items())), checkout.snapshot.digest
     replay = history.replay_of(*digests)
     if replay is None:
         replay = _replay(checkout, workspace, baseline, earlier_files, evidence)
@@ -46,10 +46,17 @@ def replay_turn(
 
 
 def files_at_start(checkout: Checkout, start: Start | None, base: str, incoming: Incoming) -> dict[str, str]:
-    """The mode and the digest of each file. With no `start`, those of the commit `base`."""
+    """The entry of each file that differs now, or "" if it is new.
+
+    With no `start`, the commit `base` counts.
+    """
     if start is None:
-        return commit_entries(checkout.git, base)
-    return incoming.with_what_came(_files_of(start, checkout), checkout.snapshot.files)
+        return _differing(commit_entries(checkout.git, base), checkout)
+    return _differing(incoming.with_what_came(_files_of(start, checkout), checkout.snapshot.files), checkout)
+
+
+def _differing(files: Mapping[str, str], checkout: Checkout) -> dict[str, str]:
+    return {path: files.get(path, "") for path, _ in files.items() ^ checkout.snapshot.files.items()}
 
 
 def note_failures(checkout: Checkout, evidence: Evidence) -> RedState | None:
@@ -110,20 +117,24 @@ def made_to_pass(
 def _replay_red(
     checkout: Checkout, workspace: Workspace, state: RedState, tests: Collection[TestId], evidence: Evidence
 ) -> Replay:
-    then: Start | None = checkout.session.state.load(state.name)
+    then = checkout.with_files(checkout.session.state.load(state.name))
     if not (tests and then):
         return Replay()
     baseline: Baseline | None = checkout.session.state.load(then.baseline_name)
     if baseline is None:
         return Replay()
-    return _replay(checkout, workspace, baseline, _files_of(then, checkout), evidence, tests)
+    return _replay(
+        checkout, workspace, baseline, _differing(_files_of(then, checkout), checkout), evidence, tests
+    )
 
 
 def _files_of(start: Start, checkout: Checkout) -> dict[str, str]:
     """A file that was only staged since then has another digest, and is still the same."""
     changed = changed_paths(start.snapshot, checkout.snapshot, checkout.tree)
-    same = {path: entry for path, entry in checkout.snapshot.files.items() if path not in changed}
-    return {**start.snapshot.files, **same}
+    files = dict(checkout.snapshot.files)
+    for path in changed:
+        files.pop(path, None)
+    return files | {path: start.snapshot.files[path] for path in changed if path in start.snapshot.files}
 
 
 def _replay(
@@ -134,9 +145,9 @@ def _replay(
     evidence: Evidence,
     only_failed: Collection[TestId] | None = None,
 ) -> Replay:
-    changed = {path for path, _ in files.items() ^ checkout.snapshot.files.items()}
+    changed, files = files.keys(), {path: entry for path, entry in files.items() if entry}
     session = checkout.session
-    settings = baseline.settings if baseline.settings.test_commands else workspace.settings
+    settings = baseline.settings.for_the_hook() if baseline.settings.test_commands else workspace.settings
     with contextlib.closing(
         EarlierTree(checkout.tree, changed, files, session.state.load_content)
     ) as earlier:

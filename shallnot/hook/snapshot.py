@@ -1,15 +1,17 @@
 """The files whose change makes a turn worth checking."""
 
 import contextlib
+import hashlib
 import os
 import posixpath
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from shallnot.files.listing import Listing, list_files
 from shallnot.files.paths import expand, files_of, is_glob, matcher, prefix_of, walk
-from shallnot.files.state import StateFolder, name_for
+from shallnot.files.state import StateFolder
 from shallnot.files.tree import DiskTree, Stamp, content_digest
 from shallnot.model.base import NoVerdictError
 from shallnot.model.features import TASKS_NAME
@@ -30,7 +32,8 @@ def is_document(path: str) -> bool:
 class Snapshot:
     """A repository's files at one moment, by their paths from the project's root."""
 
-    #: The mode and the digest of each file, as git's index would have them.
+    #: The mode and the digest of each file, as git's index would have them. In a snapshot that is `stored`,
+    #: they are left out.
     files: Mapping[str, str]
     #: The stamp of each file whose digest is not from that index.
     stamps: Mapping[str, Stamp]
@@ -43,7 +46,7 @@ class Snapshot:
 def take_snapshot(tree: DiskTree, settings: Settings) -> Snapshot:
     listing = list_files(tree)
     inputs = _inputs(tree, settings, listing)
-    files = dict(listing.clean)
+    files = listing.clean
     # What the inventory reads counts even if git ignores it, or knows it only as a link.
     unlisted = {path for path in inputs if files.get(path, _LINK_MODE).startswith(_LINK_MODE)}
     stamps = {}
@@ -54,22 +57,49 @@ def take_snapshot(tree: DiskTree, settings: Settings) -> Snapshot:
             files[path] = f"{_LINK_MODE} {content_digest(os.fsencode(os.readlink(tree.on_disk(path))))}"
         elif stamp:
             files[path], stamps[path] = _described(tree, path, stamp), stamp
-    is_results = _results_test(settings.all_results)
-    files = {path: files[path] for path in sorted(files) if not is_results(path)}
+    for path in _results_among(files, settings.all_results):
+        del files[path]
+    paths = sorted(files)
     return Snapshot(
         files=files,
         stamps=stamps,
         untracked=frozenset(listing.untracked),
-        digest=name_for("\0".join(files), "\0".join(files.values())),
-        inputs_digest=name_for("\0".join(inputs), "\0".join(files.get(path, "") for path in inputs)),
+        digest=_digest_of(paths, map(files.__getitem__, paths)),
+        inputs_digest=_digest_of(inputs, (files.get(path, "") for path in inputs)),
     )
 
 
+def _digest_of(paths: Iterable[str], entries: Iterable[str]) -> str:
+    digest = hashlib.sha256(os.fsencode("\0".join(paths)))
+    digest.update("\0".join(entries).encode())
+    return digest.hexdigest()[:32]
+
+
 def changed_paths(before: Snapshot, after: Snapshot, tree: DiskTree) -> set[str]:
+    if before.digest == after.digest:
+        return set()
     changed = {path for path, _ in before.files.items() ^ after.files.items()}
     # Adding a file to the index may change its digest, as git converts its line ends.
     only_staged = changed.intersection(before.stamps).difference(after.stamps)
     return changed - {path for path in only_staged if tree.stamp(path) == before.stamps[path]}
+
+
+def stored(snapshot: Snapshot, state: StateFolder) -> Snapshot:
+    """Stores the list of files apart, as it is long and a turn that changes nothing never needs it."""
+    name = f"{snapshot.digest}.files"
+    if not state.holds(name):
+        state.save(name, snapshot.files)
+    return evolve(snapshot, files={})
+
+
+def restored(snapshot: Snapshot, state: StateFolder) -> Snapshot | None:
+    """None if its list of files is lost."""
+    files = state.load(f"{snapshot.digest}.files")
+    if files is None:
+        # It may be damaged, and must then be stored anew.
+        state.forget(f"{snapshot.digest}.files")
+        return None
+    return evolve(snapshot, files=files)
 
 
 def keep_contents(snapshot: Snapshot, tree: DiskTree, state: StateFolder) -> None:
@@ -105,9 +135,8 @@ def _inputs(tree: DiskTree, settings: Settings, listing: Listing) -> list[str]:
         else:
             inputs.add(root)
     prefixes = tuple(folders)
-    for path in (*listing.clean, *listing.modified, *listing.untracked):
-        if path.startswith(prefixes) and path not in inputs and is_source(path):
-            inputs.add(path)
+    for paths in (listing.clean, listing.modified, listing.untracked):
+        inputs.update(filter(is_source, {path for path in paths if path.startswith(prefixes)} - inputs))
     return sorted(inputs)
 
 
@@ -140,7 +169,7 @@ def _described(tree: DiskTree, path: str, stamp: Stamp) -> str:
     return f"{mode} {stamp}"
 
 
-def _results_test(patterns: Sequence[str]) -> Callable[[str], bool]:
+def _results_among(paths: Iterable[str], patterns: Sequence[str]) -> list[str]:
     """Running the tests changes their results, and that is no change to the project."""
     folders = tuple(map(prefix_of, patterns))
     globs = [*(pattern, f"{pattern}/**") for pattern in patterns if is_glob(pattern)]
@@ -153,4 +182,9 @@ def _results_test(patterns: Sequence[str]) -> Callable[[str], bool]:
             return False
         return path.startswith(folders) or bool(fits and fits(path))
 
-    return is_results
+    starts = tuple(re.split(r"[*?\[{]", pattern)[0] for pattern in patterns)
+    # Few paths start or end as a pattern does, and only those are worth a closer look.
+    ends = tuple(re.split(r"[*?\]}]", pattern)[-1] for pattern in patterns if is_glob(pattern[:1]))
+    if ends and all(ends) and not any("/" in end for end in ends):
+        starts = tuple(filter(None, starts))
+    return [path for path in paths if (path.startswith(starts) or path.endswith(ends)) and is_results(path)]

@@ -10,7 +10,7 @@ from shallnot.files.tree import is_within
 from shallnot.hook.checkout import Checkout, open_checkout
 from shallnot.hook.commits import git_state
 from shallnot.hook.concession import take_concession
-from shallnot.hook.deciding import decide
+from shallnot.hook.deciding import MOST_BLOCKS, decide
 from shallnot.hook.records import Examination, Progress, Scope, Stop, Turn
 from shallnot.hook.session import Session
 from shallnot.hook.snapshot import changed_paths
@@ -100,12 +100,23 @@ def _examine(session: Session, checkout: Checkout, progress: Progress, *, conced
     if turn.read_only and session.event.read_only:
         note = "files changed during this turn. They were not checked, as this conversation is only planning."
         return Examination(scope=Scope.NOTHING, notes=(note,))
-    if conceded and last and last.answer.block and last.tree_digest == digest:
+    if (
+        conceded
+        and last
+        and last.answer.block
+        and last.tree_digest == digest
+        and not last.examination.is_early
+    ):
         return last.examination
     began_outside = session.conversation.began_outside
     # Should the hook be killed while the tests run, the turn's start must stand.
     session.save_progress(checkout.root, evolve(progress, turn=evolve(turn, is_open=True)))
-    found = evolve(examine(checkout, progress), baseline_name=checkout.store_baseline())
+    # A turn's last word needs the whole suite, and all the changes.
+    can_block = (
+        turn.start is not None and not conceded and turn.blocks < MOST_BLOCKS and not session.state.fault
+    )
+    found = examine(checkout, progress, may_stop_early=can_block and not progress.given_up)
+    found = evolve(found, baseline_name=checkout.store_baseline())
     if turn.start is None and began_outside and is_within(began_outside, checkout.root):
         return evolve(found, scope=Scope.SETUP)
     return found

@@ -37,7 +37,7 @@ def with_warnings(
     if not report.results_files:
         # Only a run of the tests shows that a warning about them is gone.
         standing |= known
-    return evolve(found, warnings=tuple(map(_line, new)), standing_warnings=standing)
+    return evolve(found, warnings=(*found.warnings, *map(_line, new)), standing_warnings=standing)
 
 
 def _key(finding: Finding) -> str:

@@ -1,7 +1,7 @@
 """The join: which results, and which tests in the source, stand for each requirement."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from attrs import evolve
 
@@ -42,6 +42,18 @@ class Binding:
         self.written_tags = [*source_set.tags for source_set in self.source_sets]
         #: The valid tags in the source that no result carried.
         self.without_result = [tag for tag in self.written_tags if not (tag.carried or tag.citation.defect)]
+        #: The same, for the live tests that this run leaves to CI.
+        self.left_to_ci: list[SourceTag] = []
+        if evidence.left_to_ci:
+            self._leave_to_ci(evidence.left_to_ci)
+        if evidence.only is not None:
+            self.without_result = [tag for tag in self.without_result if tag.citation.id in evidence.only]
+
+    def _leave_to_ci(self, files: Collection[str]) -> None:
+        missing, self.without_result = self.without_result, []
+        for tag in missing:
+            is_live = tag.test.mark in (Mark.LIVE, Mark.CONDITIONAL) and not tag.hollow
+            (self.left_to_ci if is_live and tag.test.file in files else self.without_result).append(tag)
 
     def unrun_tests(self) -> set[TestId]:
         """The tagged tests that gave no result, under any of their tags."""

@@ -32,14 +32,23 @@ def cover(inventory: Inventory, binding: Binding, ledger: Ledger) -> tuple[Requi
     for tag in binding.without_result:
         case = Case(name=tag.test.name, outcome=Outcome.NOT_RUN, message=tag.test.advice)
         unrun[tag.citation.id].append(BoundTest(case=case, source=tag.test, source_line=tag.line))
+    for_ci = defaultdict(list)
+    for tag in binding.left_to_ci:
+        case = Case(name=tag.test.name, outcome=Outcome.NOT_RUN, message="it is left to CI")
+        for_ci[tag.citation.id].append(BoundTest(case=case, source=tag.test, source_line=tag.line))
     features = {feature.folder: feature for feature in inventory.features}
     rows = []
     for requirement in inventory.requirements:
         tests = sorted((*binding.tests.get(requirement.id, ()), *unrun.get(requirement.id, ())), key=_ORDER)
+        coverage = _coverage(requirement, tests)
+        if requirement.id in for_ci:
+            tests += for_ci[requirement.id]
+            if coverage in _GAPS and coverage is not Coverage.FAILED:
+                coverage = Coverage.CHECKED_IN_CI
         row = RequirementRow(
             requirement=requirement,
             in_focus=requirement.id in inventory.focus,
-            coverage=_coverage(requirement, tests),
+            coverage=coverage,
             tests=tuple(tests),
         )
         _check_tests(row, ledger)

@@ -43,7 +43,8 @@ def check_failures(inventory: Inventory, evidence: Evidence, binding: Binding, l
 
 def check_completeness(inventory: Inventory, evidence: Evidence, binding: Binding, ledger: Ledger) -> None:
     def add(file: str, problem: str, fix: str = "") -> None:
-        ledger.add(Category.INCOMPLETE_RUN, problem, Location(file=file), fix=fix)
+        # A run of some tests fails a threshold of coverage that the whole suite meets.
+        ledger.add(Category.INCOMPLETE_RUN, problem, Location(file=file), fix=fix, sure=evidence.only is None)
 
     red_files = {test.results_file for test, _ in binding.failing}
     red_files.update(results.path for results in evidence.results if results.errors)

@@ -1,7 +1,7 @@
 """Runs every check, and sums the findings up in a report."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import filterfalse
 
 from attrs import evolve
@@ -37,6 +37,9 @@ def judge(
     else:
         inventory = plans.settled(inventory, evidence, comparison)
         demands = plans.settled(demands, evidence, comparison)
+    only = evidence.only if evidence else None
+    if only is not None:
+        demands = evolve(demands, focus=only)
     settings = demands.settings
     ledger = Ledger(settings, plans.debt_in_force(demands, comparison))
     check_specs(demands, ledger)
@@ -48,8 +51,9 @@ def judge(
     else:
         binding = Binding(demands, evidence)
         rows = _check_tests(demands, evidence, binding, ledger)
-        paid = _check_debt(demands, ledger)
-    findings = ledger.findings
+        if only is None:
+            paid = _check_debt(demands, ledger)
+    findings = _about(only, ledger.findings)
     if settings.blocks(settings.severity_of(Category.UNTAGGED_TEST)):
         findings += run.untagged_findings(settings, binding)
     enforced = _is_enforced(findings, settings)
@@ -75,10 +79,24 @@ def judge(
         advisory=not enforced and (settings.advisory or summary.blocking > 0),
         exit_code=int(enforced),
         paid=paid,
+        is_partial=only is not None,
     )
     if comparison:
         return evolve(report, since=comparison.name, not_compared=comparison.baseline.not_compared)
     return report
+
+
+def _about(identifiers: Collection[str] | None, findings: list[Finding]) -> list[Finding]:
+    """What a run of only some requirements' tests can speak of."""
+    if identifiers is None:
+        return findings
+    return [
+        finding
+        for finding in findings
+        if not finding.requirement_id
+        or finding.requirement_id in identifiers
+        or finding.category is Category.FAILING_TEST
+    ]
 
 
 def _check_tests(

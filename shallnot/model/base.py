@@ -31,6 +31,8 @@ class NoVerdictError(Exception):
             cause = f"{Location(file=file, line=line)}: {cause}"
         super().__init__(cause)
         self.file = file
+        #: Where many files are read at once, all those that could not be.
+        self.files = [file] if file else []
 
 
 def too_deep(file: str, line: int | None = None) -> NoVerdictError:

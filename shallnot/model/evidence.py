@@ -29,6 +29,10 @@ class Evidence:
     failing_sources: tuple[Sources, ...] = ()
     #: How long the commands ran, if that is known.
     seconds: float = 0
+    #: The files whose tests this run leaves to CI.
+    left_to_ci: frozenset[str] = frozenset()
+    #: For a run of only some tests, the IDs of the requirements that it speaks for.
+    only: frozenset[str] | None = None
     #: None in a run that compares with nothing.
     replay: Replay | None = None
     proofs: tuple[Proof, ...] = ()

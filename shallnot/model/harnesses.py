@@ -86,5 +86,8 @@ class Harness:
     installed_commands: Callable[[Project], Sequence[str]] | None = None
     #: Files or folders that show that a project uses this harness.
     signs: tuple[str, ...] = ()
+    #: Globs for the environment variables that it sets for the agent's shell or for its hooks, but
+    #: not for both.
+    variables: tuple[str, ...] = ()
     #: `init` installs it even without a sign.
     default: bool = False

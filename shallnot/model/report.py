@@ -26,6 +26,8 @@ class Coverage(StrEnum):
     UNCOVERED = "uncovered"
     NON_TESTABLE = "non_testable"
     PLANNED = "planned"
+    #: It has a live test, which this run leaves to CI.
+    CHECKED_IN_CI = "checked_in_ci"
 
 
 @frozen(kw_only=True)
@@ -131,6 +133,8 @@ class Report:
     exit_code: int
     #: The debt entries that no longer apply.
     paid: frozenset[DebtEntry] = frozenset()
+    #: Only some requirements' tests ran, so a pass says nothing of the others.
+    is_partial: bool = False
     #: The label that `--commit` gave.
     commit: str = ""
     #: The ref that was compared with.

@@ -1,6 +1,7 @@
 """The plugin that knows one test runner."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import BinaryIO
 
 from attrs import frozen
 
@@ -70,6 +71,8 @@ class Runner:
     #: Gets every test command, and gives the variables that keep this runner from writing its own expected
     #: values. It raises `NoVerdictError` for a command that would write them all the same.
     environment: Callable[[Command, Project], Mapping[str, str]] | None = None
+    #: Gets the results file of a run that is still going, and says how far it has come.
+    progress: Callable[[BinaryIO], str] | None = None
     #: Gets each tagged test that has labels, and gives the mark that the project's settings make of them.
     mark_of_labels: Callable[[SourceTest, Project], Mark] | None = None
     #: What it needs for a replay, beyond `select`.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import Any, ClassVar
 
-from attrs import field, fields, frozen
+from attrs import evolve, field, fields, frozen
 
 from shallnot.model import strictness, values
 from shallnot.model.findings import Category, Severity
@@ -39,6 +39,10 @@ class Command:
     results: tuple[str, ...] = field(default=(), metadata={values.CHECK: values.check_all_filled})
     #: The seconds that it may take.
     timeout: float | None = None
+    #: False keeps it out of the hook, for a suite that only CI can run.
+    hook: bool = True
+    #: For such a command, the folders or files of its tests. Empty: all that lies in `dir`.
+    tests: tuple[str, ...] = field(default=(), metadata={values.CHECK: values.check_all_filled})
 
 
 class Takes(Enum):
@@ -228,6 +232,17 @@ class Settings(Policy):
     config: str = ""
     #: The folder at which the globs of `exclude` may start. They may also start at a test root.
     exclude_from: str = "."
+    #: The commands that this run leaves to CI.
+    left_to_ci: tuple[Command, ...] = ()
+
+    def for_the_hook(self) -> Settings:
+        """The same settings without the commands that are kept out of the hook."""
+        kept = tuple(command for command in self.test_commands if command.hook)
+        left_out = tuple(command for command in self.test_commands if not command.hook)
+        if not left_out:
+            return self
+        # With no command left, the project's `results` can only be those of the others.
+        return evolve(self, test_commands=kept, left_to_ci=left_out, results=self.results if kept else ())
 
     @property
     def all_results(self) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from shallnot.model.tags import either_pattern
 from shallnot.model.text import listed
 
 if TYPE_CHECKING:
-    from shallnot.model.settings import Settings
+    from shallnot.model.settings import Command, Settings
 
 
 @frozen(kw_only=True)
@@ -180,6 +180,7 @@ def advisory(sides: Sides) -> Iterator[Weakening]:
 
 
 def test_commands(sides: Sides) -> Iterator[Weakening]:
+    yield from _left_out_of_the_hook(sides)
     was, now = _command_lines(sides.before), _command_lines(sides.after)
     # A command that is added counts too, as it can overwrite what the others wrote.
     if was and was != now:
@@ -190,6 +191,30 @@ def test_commands(sides: Sides) -> Iterator[Weakening]:
             undo=_distrust_results,
             needs_earlier_commands=True,
         )
+
+
+def _left_out_of_the_hook(sides: Sides) -> Iterator[Weakening]:
+    before, after = _left_to_ci(sides.before), _left_to_ci(sides.after)
+    earlier = {command.run: command for command in sides.before.test_commands}
+
+    def restored(command: Command) -> Command:
+        was = earlier.get(command.run, command)
+        return evolve(command, hook=was.hook or command.hook, tests=was.tests)
+
+    if earlier and not set(before).issuperset(after):
+        yield Weakening(
+            key="test_commands",
+            problem="the hook leaves more tests to CI",
+            change=_change("hook: false", before, after),
+            undo=lambda settings: evolve(
+                settings, test_commands=tuple(map(restored, settings.test_commands))
+            ),
+        )
+
+
+def _left_to_ci(settings: Settings) -> list[str]:
+    commands = [command for command in settings.test_commands if not command.hook]
+    return [f"{command.run} (for {path})" for command in commands for path in command.tests or [command.dir]]
 
 
 def plugins(sides: Sides) -> Iterator[Weakening]:

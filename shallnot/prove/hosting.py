@@ -12,11 +12,11 @@ from attrs import frozen
 
 from shallnot.files.listing import list_files
 from shallnot.files.paths import ProjectView
-from shallnot.files.text import decode_loosely
 from shallnot.gate.execute import Executor, variables_for
 from shallnot.gate.guard import Guard
 from shallnot.gate.plan import only_these
 from shallnot.gate.shell import Shell
+from shallnot.gate.tail import Tail
 from shallnot.gate.tests_side import TestSide
 from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
@@ -26,8 +26,6 @@ from shallnot.model.settings import Command
 from shallnot.model.setup import Project
 from shallnot.model.text import shorten
 from shallnot.prove.serving import START_SECONDS, Server
-
-_MOST_OUTPUT_BYTES = 2**22
 
 
 @frozen(kw_only=True)
@@ -121,8 +119,7 @@ class Host:
         seconds: float | None,
     ) -> tuple[int | None, str]:
         seconds = min(seconds or START_SECONDS, max(self._site.deadline - time.monotonic(), 0))
-        with tempfile.TemporaryFile(dir=self.scratch) as output:
+        with Tail() as output:
             with Shell(output, guard) as shell:
                 code = shell.run(shlex.join(words), folder, seconds, variables)
-            output.seek(max(output.seek(0, os.SEEK_END) - _MOST_OUTPUT_BYTES, 0))
-            return code, decode_loosely(output.read())
+            return code, output.text()

@@ -10,7 +10,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from shallnot.gate.guard import Guard
-from shallnot.gate.shell import Shell, Variables, tail_of
+from shallnot.gate.shell import Shell, Variables
+from shallnot.gate.tail import Tail
 from shallnot.model.base import NoVerdictError
 from shallnot.model.text import shorten
 
@@ -61,12 +62,12 @@ class Server:
         pipes = tempfile.mkdtemp(dir=self._scratch)
         self._requests, self._answers = (_open_pipe(running, pipes, name) for name in ("requests", "answers"))
         self._unread = b""
-        self._output = running.enter_context(tempfile.TemporaryFile(dir=self._scratch))  # noqa: SIM115
+        self._output = running.enter_context(Tail())
         shell = running.enter_context(Shell(self._output, self._guard))
         self._process = shell.start(self._line, self._folder, {**self._variables, "SHALLNOT_PROBE": pipes})
         # Its first line says that it is ready.
         if self._receive(min(time.monotonic() + START_SECONDS, self._deadline)) is None:
-            printed = shorten(tail_of(self._output)[-300:], 300)
+            printed = shorten(self._output.end()[-300:], 300)
             self.close()
             raise NoVerdictError(f"the probe did not start: {printed or 'it printed nothing'}")
 
@@ -85,12 +86,13 @@ class Server:
                 if not (self._supply and isinstance(message, dict) and "need" in message):
                     return message
                 self._send(self._supply(message["need"]), deadline)
-            elif select.select([self._answers], [], [], _POLL_SECONDS)[0]:
+            elif self._answers in select.select([self._answers, self._output.pipe], [], [], _POLL_SECONDS)[0]:
                 self._unread += os.read(self._answers, 2**20)
             elif not self._goes_on(deadline):
                 return None
 
     def _goes_on(self, deadline: float) -> bool:
+        self._output.drain(0)
         return self._process.poll() is None and time.monotonic() < deadline
 
 

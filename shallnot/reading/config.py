@@ -54,7 +54,12 @@ def parse_settings(path: str, content: bytes) -> Settings:
         if key.takes is Takes.PATHS:
             values[name] = tuple(map(from_root, values[name]))
     values["test_commands"] = tuple(
-        evolve(command, dir=from_root(command.dir), results=tuple(map(from_root, command.results)))
+        evolve(
+            command,
+            dir=from_root(command.dir),
+            results=tuple(map(from_root, command.results)),
+            tests=tuple(map(from_root, command.tests)),
+        )
         for command in config.test_commands
     )
     return Settings(config=path, exclude_from=folder, **values)

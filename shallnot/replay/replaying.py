@@ -85,7 +85,8 @@ class _Replayer:
         self._edits = {
             test: edit
             for test, edit in touched.edits.items()
-            if test.mark not in _NEVER_RAN
+            if not workspace.leaves_to_ci(test.file)
+            and test.mark not in _NEVER_RAN
             and (terms.only_failed is None or bare_id(test) in terms.only_failed)
         }
         self._cases: dict[TestId, list[LocatedCase]] = {}

@@ -8,11 +8,11 @@ from collections.abc import Collection, Sequence
 from attrs import evolve, frozen
 
 from shallnot.files.cache import Cache
-from shallnot.files.text import decode_loosely
 from shallnot.files.tree import DiskTree, is_within
 from shallnot.gate.execute import DeadlineError, Executor
 from shallnot.gate.plan import RunTests, only_these, whole_suite
 from shallnot.gate.shell import Variables
+from shallnot.gate.tail import Tail
 from shallnot.gate.workspace import Workspace
 from shallnot.judge.citations import Citations
 from shallnot.judge.locating import LocatedCase, locate
@@ -24,7 +24,6 @@ from shallnot.model.sources import SourceTest
 from shallnot.replay.copying import ScratchCopy
 
 _INSTALLS = re.compile(r"(?<![\w./:=-])(?:install|sync|ci)(?![\w./:=-])")
-_MOST_OUTPUT_BYTES = 2**20
 # Git sets these for its own hooks, and they would lead a test's git back to the real repository.
 _GIT_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
@@ -70,7 +69,7 @@ class CopyRunner:
         step = self._step(tests)
         if not step.packages:
             return CopyRun()
-        with tempfile.TemporaryFile() as output:
+        with Tail() as output:
             executor = Executor(
                 self._workspace,
                 output,
@@ -84,8 +83,7 @@ class CopyRunner:
                 raise NoVerdictError("the replay reached its time limit") from None
             except NoVerdictError as error:
                 evidence, fault = None, str(error)
-            output.seek(max(output.seek(0, os.SEEK_END) - _MOST_OUTPUT_BYTES, 0))
-            printed = decode_loosely(output.read())
+            printed = output.text()
         if evidence is None:
             return CopyRun(errors=[self.plain(f"{fault}\n{printed}")])
         cases = locate(evidence.results, self._sources, self._citations)

@@ -30,7 +30,8 @@ class Silence:
         self._earlier = earlier
         self._cases_now = _count(now)
         self._with_result = {bare_id(located.test) for located in now if located.test}
-        present = {bare_id(test): test for test in workspace.inventory.tests if test.mark in _MAY_RUN}
+        tests = [test for test in workspace.inventory.tests if not workspace.leaves_to_ci(test.file)]
+        present = {bare_id(test): test for test in tests if test.mark in _MAY_RUN}
         self._kept = {
             bare_id(test): present[bare_id(test)]
             for test in baseline.tests

@@ -36,6 +36,15 @@ def test_the_findings_reach_the_model_and_its_mend_ends_the_turn(agent, project,
     assert project.gate().code == 0
 
 
+@pytest.mark.verifies("HOOK-11~1")
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_a_turn_that_follows_the_skills_runs_the_suite_once(agent, suite_runs):
+    steps = EDIT, MEND, "shallnot gate --as-hook", "shallnot show PWD-2"
+    turn = agent.turn(*map(agent.shell, steps), DONE)
+    assert turn.sent_back == []
+    assert suite_runs() == 1
+
+
 @pytest.mark.verifies("HARNESS-2~1", "HARNESS-3~1")
 @every_cli
 def test_an_agent_that_never_mends_is_let_go_after_three_blocks(agent, suite_runs):

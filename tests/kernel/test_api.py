@@ -39,7 +39,7 @@ NAMES = {
         portable_answer read_event
     """,
     "shallnot.api.reporters": """
-        plural printable shorten
+        listed plural printable shorten
     """,
     "shallnot.testing": """
         check_harness check_results_file check_runner check_spec_reader

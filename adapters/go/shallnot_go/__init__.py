@@ -48,6 +48,7 @@ def shallnot_runners() -> Iterator[Runner]:
         select=lambda command, tests: commands.select(command, tests),
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, _: "-failfast" in command.run,
+        progress=lambda file: results.progress(file),
         prober=Prober(start=lambda host: probing.GoProbe(host), blocks=True),
     )
 

@@ -1,6 +1,7 @@
 """The event stream of `go test -json`. Only a `pass` event for a test is a pass."""
 
 import re
+from collections import Counter
 from functools import cache, partial
 from typing import BinaryIO
 
@@ -12,6 +13,7 @@ _ENDINGS = {"pass": Outcome.PASSED, "fail": Outcome.FAILED, "skip": Outcome.SKIP
 _LONGEST_LINE = 2**24
 # What Go prints around each test.
 _FRAMING = re.compile(r"=== |\s*--- ")
+_TEST_ENDED = re.compile(rb'"Action":"(pass|fail)","Package":"[^"]*","Test"')
 _PASSED = Outcome.PASSED
 
 
@@ -40,6 +42,11 @@ def read(file: BinaryIO, path: str) -> Results:
                 raise NoVerdictError(cause, path, number) from None
             stream.add(event)
     return stream.results(path)
+
+
+def progress(file: BinaryIO) -> str:
+    endings = Counter(ending[1] for line in file if (ending := _TEST_ENDED.search(line)))
+    return f"{endings[b'pass']} passed, {endings[b'fail']} failed"
 
 
 class _Stream:

@@ -28,7 +28,9 @@ def product_with_switches(file: SourceFile, first_key: int) -> tuple[str, list[t
         if "*" in words or _name_of(function) == "constructor":
             insertions.append((body.start_byte + 1, body.start_byte + 1, f'{_RUNTIME}.note("f{key}");'))
         else:
-            opening, closing = _around(function, f'call("f{key}",', f", {str('async' in words).lower()}")
+            owner = "undefined" if function.type == "arrow_function" else "this"
+            more = f", {str('async' in words).lower()}, {owner}"
+            opening, closing = _around(function, f'call("f{key}",', more)
             insertions.append(opening)
             closings.insert(0, closing)
     return _with(file, root, [*closings, *insertions]), [

@@ -47,7 +47,7 @@ process.__shallnot = {
     if (running) running.reached[key] ??= { depth: depths.getStore() ?? 0, is_whole: true };
   },
 
-  call(key, body, isAsync) {
+  call(key, body, isAsync, owner) {
     const test = running;
     if (!test) return body();
     const depth = depths.getStore() ?? 0;
@@ -56,10 +56,13 @@ process.__shallnot = {
     const mutation = test.request.key === key && test.request.mutation;
     if (mutation === "skip") {
       test.effect = ["", ""];
-      return isAsync || test.request.is_promised ? Promise.resolve() : undefined;
+      const nothing = test.request.is_fluent ? owner : undefined;
+      return isAsync || test.request.is_promised ? Promise.resolve(nothing) : nothing;
     }
     const returned = (right) => {
-      reach.returns ||= right !== undefined;
+      // A method that returns its own object is there for what it does.
+      reach.is_fluent ||= owner !== undefined && right === owner;
+      reach.returns ||= right !== undefined && right !== owner;
       if (!mutation) return right;
       const wrong = mutation === "skew" ? skewed(right, 0) : (right ?? SOMETHING);
       if (!Object.is(wrong, right)) test.effect ??= [shown(wrong), shown(right)];

@@ -47,7 +47,8 @@ class ScriptProbe:
         #: The file, the name and the line of each function, in the order of their keys.
         self._functions: list[tuple[str, str, int]] = []
         self._products: dict[str, str] = {}
-        self._promised: set[str] = set()
+        #: What the traces showed of each function, by its key.
+        self._habits: dict[str, dict[str, bool]] = {}
         self._server: ProbeServer | None = None
 
     def trace(self, subjects: Sequence[Subject]) -> Iterator[Trace]:
@@ -82,7 +83,7 @@ class ScriptProbe:
             trial.subject: {
                 "key": trial.reach.key,
                 "mutation": trial.mutation,
-                "is_promised": trial.reach.key in self._promised,
+                **self._habits[trial.reach.key],
             }
             for trial in trials
         }
@@ -107,8 +108,7 @@ class ScriptProbe:
     def _reach(self, key: str, seen: Mapping[str, Any]) -> Reach:
         file, name, line = self._functions[int(key.removeprefix("f"))]
         mutations = [Mutation.SKEW] if seen.get("returns") else [Mutation.SKIP, Mutation.RESHAPE]
-        if seen.get("is_promised"):
-            self._promised.add(key)
+        self._habits[key] = {name: bool(seen.get(name)) for name in ("is_promised", "is_fluent")}
         entry = {"file": file, "name": name, "line": line, "key": key, "depth": seen["depth"]}
         entry |= {"is_called": name != "constructor", "mutations": [] if seen.get("is_whole") else mutations}
         return reach_from(entry, self._host)

@@ -1,10 +1,12 @@
 """What `jest --json` writes. Unlike XML, it tells a todo, an expected failure and a retry from a pass."""
 
-import json
+import codecs
 import posixpath
 import re
 from collections.abc import Mapping
 from typing import Any, BinaryIO
+
+import msgspec
 
 from shallnot.api import (
     FAILING,
@@ -25,34 +27,44 @@ _OUTCOMES = {
 }
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _STACK_FRAME = re.compile(r"\n\s+at .*")
+_LONE_SURROGATE = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
+
+
+class _Run(msgspec.Struct, rename="camel"):
+    """The fields that we read. A map of coverage beside them can be a hundred times their size."""
+
+    success: object
+    test_results: list[dict[str, Any]]
+    was_interrupted: object = False
 
 
 def read(file: BinaryIO, path: str) -> Results:
     try:
-        return _results(json.load(file), path)
-    except json.JSONDecodeError as error:
-        cause = f"not valid JSON ({error.msg}); if it was cut short, run the tests again"
-        raise NoVerdictError(cause, path, error.lineno) from None
+        return _results(msgspec.json.decode(_as_utf8(file.read()), type=_Run), path)
     except RecursionError:
         raise too_deep(path) from None
-    except AttributeError, LookupError, TypeError, ValueError:
+    except msgspec.ValidationError, AttributeError, LookupError, TypeError:
         raise NoVerdictError("is not what `jest --json` writes; run the tests again", path) from None
+    except ValueError as error:
+        raise NoVerdictError(
+            f"not valid JSON ({error}); if it was cut short, run the tests again", path
+        ) from None
 
 
-def _results(run: Mapping[str, Any], path: str) -> Results:
-    files = [entry["name"].replace("\\", "/") for entry in run["testResults"]]
+def _results(run: _Run, path: str) -> Results:
+    files = [entry["name"].replace("\\", "/") for entry in run.test_results]
     # Reports hold no absolute path.
     shared_folder = files and posixpath.commonpath(map(posixpath.dirname, files))
     cases: list[Case] = []
     errors = []
-    for file, entry in zip(files, run["testResults"], strict=True):
+    for file, entry in zip(files, run.test_results, strict=True):
         suite = Suite(name=file[len(shared_folder) :].lstrip("/"))
         name = posixpath.basename(file)
         own = [_case(test, suite, file, name) for test in entry["assertionResults"]]
         if entry["status"] == "failed" and not any(case.outcome in FAILING for case in own):
             errors.append(SuiteError(suite=name, message=_plain(entry.get("message") or "")))
         cases += own
-    failed = run["success"] is not True or bool(run.get("wasInterrupted"))
+    failed = run.success is not True or bool(run.was_interrupted)
     return Results(
         path=path, cases=tuple(cases), errors=tuple(errors), claims_failures=failed, producer="jest"
     )
@@ -78,3 +90,11 @@ def _case(test: Mapping[str, Any], suite: Suite, file: str, file_name: str) -> C
 
 def _plain(message: str) -> str:
     return _STACK_FRAME.sub("", _COLOUR_CODE.sub("", message)).strip()[:MAX_MESSAGE]
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """A title may hold half of a surrogate pair, which the decoder refuses."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if b"\\ud" in data:
+        return _LONE_SURROGATE.sub(lambda found: found[1] or rb"\ufffd", data)
+    return data

@@ -24,6 +24,7 @@ def shallnot_harnesses() -> Iterator[Harness]:
     yield Harness(
         name="claude",
         title="Claude Code",
+        variables=("CLAUDE*",),
         read_event=read,
         write_answer=portable_answer,
         install=lambda project: Setup(edits=(HOOKS.edit(),), steps=(STEP,)),

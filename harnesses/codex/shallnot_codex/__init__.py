@@ -20,6 +20,7 @@ def shallnot_harnesses() -> Iterator[Harness]:
     yield Harness(
         name="codex",
         title="Codex",
+        variables=("CODEX_*",),
         read_event=read_event,
         write_answer=flat_answer,
         install=lambda project: Setup(edits=(HOOKS.edit(),), steps=(STEP,)),

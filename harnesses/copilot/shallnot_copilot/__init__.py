@@ -48,6 +48,7 @@ def shallnot_harnesses() -> Iterator[Harness]:
     yield Harness(
         name="copilot",
         title="GitHub Copilot",
+        variables=("COPILOT_*",),
         read_event=read_event,
         write_answer=portable_answer,
         install=lambda project: Setup(edits=(HOOKS.edit(),), steps=STEPS),

@@ -41,6 +41,7 @@ def shallnot_harnesses() -> Iterator[Harness]:
     yield Harness(
         name="cursor",
         title="Cursor",
+        variables=("CURSOR_*",),
         read_event=read_event,
         write_answer=write_answer,
         install=lambda project: Setup(edits=(HOOKS.edit(),), steps=(STEP,)),

@@ -25,6 +25,7 @@ def shallnot_harnesses() -> Iterator[Harness]:
     yield Harness(
         name="factory",
         title="Factory Droid",
+        variables=("FACTORY_*", "DROID_*"),
         read_event=read_event,
         write_answer=flat_answer,
         install=lambda project: Setup(edits=(hook_file(project).edit(),), steps=(STEP,)),

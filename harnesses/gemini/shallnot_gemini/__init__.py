@@ -42,6 +42,7 @@ def shallnot_harnesses() -> Iterator[Harness]:
     yield Harness(
         name="gemini",
         title="Gemini CLI",
+        variables=("GEMINI_*",),
         read_event=read_event,
         write_answer=flat_answer,
         install=lambda project: Setup(edits=(HOOKS.edit(), context), steps=(STEP,)),

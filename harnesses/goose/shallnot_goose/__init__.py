@@ -43,6 +43,7 @@ def shallnot_harnesses() -> Iterator[Harness]:
     yield Harness(
         name="goose",
         title="Goose",
+        variables=("GOOSE_*",),
         read_event=read,
         write_answer=write_answer,
         install=lambda project: Setup(edits=(manifest, HOOKS.edit()), steps=(STEP,)),

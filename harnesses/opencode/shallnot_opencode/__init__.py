@@ -37,6 +37,7 @@ def shallnot_harnesses() -> Iterator[Harness]:
     yield Harness(
         name="opencode",
         title="OpenCode",
+        variables=("OPENCODE*",),
         read_event=read_event,
         write_answer=flat_answer,
         install=lambda project: Setup(edits=(plugin,), steps=(STEP,)),

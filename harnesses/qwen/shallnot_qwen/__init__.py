@@ -26,6 +26,7 @@ def shallnot_harnesses() -> Iterator[Harness]:
     yield Harness(
         name="qwen",
         title="Qwen Code",
+        variables=("QWEN_*",),
         read_event=read,
         write_answer=flat_answer,
         install=lambda project: Setup(edits=(HOOKS.edit(),), steps=(STEP,)),

@@ -18,10 +18,11 @@ from shallnot.api import (
     Status,
     View,
 )
-from shallnot.api.reporters import plural, printable
+from shallnot.api.reporters import listed, plural, printable
 
 #: Each coverage state as a sentence spells it.
 STATES = {state.value: state.replace("not_", "not ").replace("_", "-") for state in Coverage}
+STATES[Coverage.CHECKED_IN_CI] = "checked in CI"
 #: Stands for the side of a change that does not exist.
 NOTHING = "(nothing)"
 _HOW_TO_LIST = "(--verbose lists them)"
@@ -60,10 +61,13 @@ def totals(report: Report) -> Iterator[tuple[str, str]]:
     everything = "every known requirement"
     if summary.in_focus < summary.known:
         everything += " that needs a test"
+    if report.is_partial:
+        everything = listed(sorted(inventory.focus))
     yield "focus", ", ".join((*inventory.focus_files, *inventory.settings.focus_ids)) or everything
     counts = dict(summary.coverage)
-    if not counts[Coverage.PLANNED]:
-        del counts[Coverage.PLANNED]
+    for state in (Coverage.PLANNED, Coverage.CHECKED_IN_CI):
+        if not counts[state]:
+            del counts[state]
     states = ", ".join(f"{count} {STATES[state]}" for state, count in counts.items())
     yield "requirements", f"{summary.known} known, {summary.in_focus} in focus ({states})"
     yield "tests", f"{summary.tests} in results, {summary.bound} bound, {summary.untagged} untagged"
@@ -83,6 +87,10 @@ def totals(report: Report) -> Iterator[tuple[str, str]]:
 
 def verdict_of(report: Report) -> str:
     remarks = []
+    if report.is_partial:
+        remarks.append("partial: only some tests ran")
+    if left_to_ci := report.summary.coverage[Coverage.CHECKED_IN_CI]:
+        remarks.append(f"{left_to_ci} checked in CI")
     if report.summary.planned:
         remarks.append(f"{report.summary.planned} planned and not built")
     if report.advisory:

@@ -61,7 +61,12 @@ def _run(report: Report) -> Json:
         "test_roots": inventory.test_roots,
         "results_files": report.results_files,
         "plugins": inventory.plugins,
-        **present(commit=report.commit, since=report.since, not_compared=report.not_compared),
+        **present(
+            partial=report.is_partial,
+            commit=report.commit,
+            since=report.since,
+            not_compared=report.not_compared,
+        ),
     }
 
 

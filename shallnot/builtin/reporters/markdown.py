@@ -30,6 +30,7 @@ _ICONS = {
     Coverage.UNCOVERED: "❌",
     Coverage.NON_TESTABLE: "➖",
     Coverage.PLANNED: "🗓️",
+    Coverage.CHECKED_IN_CI: "⏳",
 }
 _FINDING_COLUMNS = ("Level", "Category", "Where", "What")
 

@@ -21,7 +21,7 @@ _COLOURS = {
     **dict.fromkeys(("PASS", "covered", "passed"), _GREEN),
     **dict.fromkeys(("FAIL", "uncovered", "failed", "errored", "error", "hollow"), _RED),
     **dict.fromkeys(("skipped", "not_run", "warning"), _YELLOW),
-    **dict.fromkeys(("non_testable", "planned", "info", "debt"), _DIM),
+    **dict.fromkeys(("non_testable", "planned", "checked_in_ci", "info", "debt"), _DIM),
 }
 # One very long name must not pad every other line.
 _MAX_PADDING = 120
