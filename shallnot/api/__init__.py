@@ -13,7 +13,7 @@ from shallnot.model.findings import CHANGES, Category, Change, CitedTest, DebtEn
 from shallnot.model.harnesses import Harness, HookAnswer, HookCall, HookEvent, Moment
 from shallnot.model.inventory import Inventory, Sources
 from shallnot.model.proofs import Prober, Proof, ProofState
-from shallnot.model.report import BoundTest, Coverage, Report, Reporter, RequirementRow, Summary, View
+from shallnot.model.report import BoundTest, Coverage, News, Report, Reporter, RequirementRow, Summary, View
 from shallnot.model.results import (
     FAILING,
     MAX_MESSAGE,
@@ -23,6 +23,7 @@ from shallnot.model.results import (
     ResultsReader,
     Suite,
     SuiteError,
+    cut_message,
 )
 from shallnot.model.runners import Copy, Replaying, Runner
 from shallnot.model.settings import Command, Settings
@@ -130,6 +131,7 @@ __all__ = [
     "Location",
     "Mark",
     "Moment",
+    "News",
     "NoVerdictError",
     "Outcome",
     "Outline",
@@ -174,6 +176,7 @@ __all__ = [
     "YamlDocument",
     "__version__",
     "command_entry",
+    "cut_message",
     "evolve",
     "flat_answer",
     "has_dynamic_tag",

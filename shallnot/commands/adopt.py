@@ -53,7 +53,7 @@ def main(arguments: Sequence[str], directory: str) -> int:
         debt.update(*finding.debt_entries for finding in blocking)
         debt.update(debt_without_tasks(report.inventory))
     if debt != set(report.inventory.debt_as_written):
-        _write_debt(workspace.tree, report.inventory, debt)
+        write_debt(workspace.tree, report.inventory, debt)
     if flags.grow:
         # The user accepts again what came back after the hook had seen it paid.
         project = DiskTree(workspace.tree.on_disk(posixpath.dirname(path)))
@@ -69,7 +69,7 @@ def _plan(workspace: Workspace) -> Plan:
     return [existing_results(workspace)]
 
 
-def _write_debt(tree: DiskTree, inventory: Inventory, debt: set[DebtEntry]) -> None:
+def write_debt(tree: DiskTree, inventory: Inventory, debt: set[DebtEntry]) -> None:
     path = inventory.debt_file
     text = ""
     if tree.is_file(path):

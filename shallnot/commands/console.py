@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Iterable
+lazy import json
 lazy import traceback
 
 from shallnot.model.base import NoVerdictError
@@ -35,6 +36,9 @@ def write_out(*texts: str | Iterable[str]) -> None:
         while unwritten:
             unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
         sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The reader has seen enough, as `head` has. That changes no verdict.
+        return
     except (OSError, AttributeError) as error:
         cause = getattr(error, "strerror", "it is closed")
         raise NoVerdictError(f"standard output cannot be written: {cause}") from None
@@ -42,6 +46,10 @@ def write_out(*texts: str | Iterable[str]) -> None:
 
 def write_lines(lines: Iterable[str]) -> None:
     write_out(f"{printable(line)}\n" for line in lines)
+
+
+def write_json(document: object) -> None:
+    write_out(json.dumps(document, indent=2, ensure_ascii=False), "\n")
 
 
 def write_warnings(lines: Iterable[str]) -> None:

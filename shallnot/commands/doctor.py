@@ -37,17 +37,17 @@ def main(arguments: Sequence[str], directory: str) -> int:
     parser.set_defaults(no_config=False)
     flags = parser.read(arguments)
     lines = [f"shallnot {__version__} on Python {platform.python_version()}"]
-    faults = 0
     with open_workspace(directory, Registry(), cached=False) as workspace:
-        for title, checks in _sections(workspace, flags):
-            if remarks := list(guarded(checks)):
-                lines += ["", title, *(*_lines(remark) for remark in remarks)]
-                faults += sum(remark.health is Health.FAULT for remark in remarks)
-    if faults:
-        write_lines([*lines, "", f"{plural(faults, 'fault')} to mend."])
-        return 1
-    write_lines([*lines, "", "No faults."])
-    return 0
+        sections = [(title, list(guarded(checks))) for title, checks in _sections(workspace, flags)]
+    faults = [remark for _, remarks in sections for remark in remarks if remark.health is Health.FAULT]
+    sections = [
+        (title, [remark for remark in remarks if remark not in faults]) for title, remarks in sections
+    ]
+    for title, remarks in [("FAULTS", faults), *sections]:
+        if remarks:
+            lines += ["", title, *(*_lines(remark) for remark in remarks)]
+    write_lines([*lines, "", f"{plural(len(faults), 'fault')} to mend." if faults else "No faults."])
+    return int(bool(faults))
 
 
 def _sections(workspace: Workspace, flags: argparse.Namespace) -> Iterator[_Section]:

@@ -145,6 +145,7 @@ class Outputs:
 def _view(tree: DiskTree, *, verbose: bool) -> View:
     # On a runner with no git, a checkout is an unpacked archive.
     top = find_upward(".git", tree.root) or os.environ.get("GITHUB_WORKSPACE")
+    view = View(verbose=verbose, project=os.path.basename(tree.root))
     if not (top and tree.is_within(".", top)):
-        return View(verbose=verbose)
-    return View(verbose=verbose, folder_in_repository=tree.relative(".", top), repository=rebase(top))
+        return view
+    return evolve(view, folder_in_repository=tree.relative(".", top), repository=rebase(top))

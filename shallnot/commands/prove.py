@@ -1,11 +1,10 @@
 """`shallnot prove`."""
 
 import argparse
-import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from shallnot.commands.console import Progress, write_lines, write_out
+from shallnot.commands.console import Progress, write_json, write_lines
 from shallnot.commands.options import Parser, add_settings_flags, configure
 from shallnot.commands.references import requirements_named
 from shallnot.commands.since import configure_since
@@ -54,7 +53,7 @@ def main(arguments: Sequence[str], directory: str) -> int:
         entries = [
             {"ref": refs[proof.requirement_id], "state": proof.state, "fact": proof.fact} for proof in proofs
         ]
-        write_out(json.dumps({"proofs": entries}, indent=2, ensure_ascii=False), "\n")
+        write_json({"proofs": entries})
     else:
         write_lines(_lines(proofs, refs))
     return int(any(finding.blocking for finding in ledger.findings) and not workspace.settings.advisory)
@@ -62,9 +61,7 @@ def main(arguments: Sequence[str], directory: str) -> int:
 
 def _chosen(workspace: Workspace, flags: argparse.Namespace) -> tuple[Workspace, Collection[str]]:
     if flags.since:
-        since = configure_since(
-            workspace, argparse.Namespace(**vars(flags), accept_changes=None, accept_changes_in=None)
-        )
+        since = configure_since(workspace, flags)
         workspace = since.workspace
     else:
         workspace = configure(workspace, flags)

@@ -6,7 +6,8 @@ from fnmatch import fnmatchcase
 from shallnot.model.base import NoVerdictError
 from shallnot.model.inventory import Inventory
 from shallnot.model.specs import Requirement
-from shallnot.model.text import did_you_mean, listed
+from shallnot.model.tags import is_slip_for
+from shallnot.model.text import listed
 
 
 def requirements_named(names: Iterable[str], inventory: Inventory) -> list[Requirement]:
@@ -23,6 +24,7 @@ def _named(name: str, inventory: Inventory) -> list[Requirement]:
     if len(found) > 1:
         raise NoVerdictError(f"{name} may be any of {listed(each.id for each in found)}; name one")
     if not found:
-        hint = did_you_mean(pattern, [each.id for each in requirements]) or "; `shallnot list` prints them"
+        slips = [each.id for each in requirements if is_slip_for(pattern, each.id)]
+        hint = f"; did you mean {slips[0]}?" if len(slips) == 1 else "; `shallnot list` prints them"
         raise NoVerdictError(f"no spec declares {name}{hint}")
     return found

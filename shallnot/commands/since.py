@@ -68,8 +68,8 @@ def configure_since(workspace: Workspace, flags: argparse.Namespace) -> Since:
         vanished=vanished_paths(baseline.settings, tree),
         edits=edits_of(workspace, paths_changed_since(git, commit)),
         edits_start_features=True,
-        accepted=_accepted(flags.accept_changes),
-        accepted_before=_changes_in(flags.accept_changes_in, tree),
+        accepted=_accepted(getattr(flags, "accept_changes", None)),
+        accepted_before=_changes_in(getattr(flags, "accept_changes_in", None), tree),
     )
     runnable = earlier if earlier and earlier.test_commands else present
     return Since(workspace=workspace, comparison=comparison, commit=commit, earlier_config=runnable)

@@ -33,6 +33,10 @@ class OutlinedFile:
                 return text
         return ""
 
+    def spans_of(self, test: SourceTest) -> list[tuple[int, int]]:
+        """The first and last lines of each group around the test, and then of the test."""
+        return [section.lines for section in self._ways[test.line][1:]]
+
     def basis_of(self, test: SourceTest) -> tuple[str, ...]:
         """The texts in this file that can change what the test does."""
         way = self._ways[test.line]

@@ -8,16 +8,20 @@ from attrs import evolve
 from shallnot.hook.messages import NO_VERDICT_KEY
 from shallnot.hook.records import Ground, Objection
 from shallnot.judge.changes import change_key
+from shallnot.judge.coverage import because
 from shallnot.model.base import NoVerdictError
+from shallnot.model.differences import excerpts
 from shallnot.model.features import Feature
-from shallnot.model.findings import CHANGES, Category, DebtEntry, Finding, Severity
+from shallnot.model.findings import CHANGES, Category, Change, DebtEntry, Finding, Severity
 from shallnot.model.report import Report
-from shallnot.model.results import FAILING, Case
+from shallnot.model.results import FAILING, Case, cut_message
+from shallnot.model.runners import tag_forms
 from shallnot.model.specs import Requirement
 from shallnot.model.text import listed, printable, shorten
 from shallnot.plugins.registry import Plugins
 
 _LONGEST_QUOTE = 600
+_LONGEST_FAILURE = 1000
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _NEED_A_TAG = (Category.UNCOVERED_REQUIREMENT, Category.NOT_RUN_REQUIREMENT, Category.REVISION_MISMATCH)
 _HAVE_A_FAILURE = (Category.FAILED_REQUIREMENT, Category.FAILING_BOUND_TEST)
@@ -64,11 +68,7 @@ class Brief:
         self._requirements = {requirement.id: requirement for requirement in inventory.requirements}
         self._features = {feature.folder: feature for feature in inventory.features}
         self._rows = {row.requirement.id: row for row in report.rows}
-        runners = [runner for runner in plugins.runners if runner.extractor.exact]
-        in_use = {sources.extractor.name for sources in inventory.sources}
-        if inventory.settings.plugins is None and in_use:
-            runners = [runner for runner in runners if runner.extractor.name in in_use]
-        self._tag_forms = list(dict.fromkeys(runner.tag_form for runner in runners or plugins.runners))
+        self._tag_forms = tag_forms(inventory, plugins.runners)
 
     def failures(self, fresh_ids: Sequence[str] = ()) -> list[Objection]:
         """What blocks in the report. The findings about no ID lead, and then those on `fresh_ids` in turn."""
@@ -113,7 +113,10 @@ class Brief:
             about = test.name
         else:
             about = str(finding.location)
-        lines = [f"{finding.category} at {finding.location}: {finding.message}", *self._details(finding)]
+        message = finding.message
+        if finding.category in _HAVE_A_FAILURE and self._is_quoted(finding):
+            message = message.removesuffix(because(self._failed_case(finding)))
+        lines = [f"{finding.category} at {finding.location}: {message}", *self._details(finding)]
         if requirement and is_fresh and finding.category is Category.UNCOVERED_REQUIREMENT:
             feature = self._features.get(requirement.feature)
             if feature and not feature.is_finished:
@@ -134,11 +137,12 @@ class Brief:
             yield "This had been mended or was only planned, so its debt entry no longer excuses it."
         if finding.category is Category.INCOMPLETE_RUN:
             yield from _quoted("The end of its output:", self._output)
-        if finding.category in _HAVE_A_FAILURE:
-            case = self._failed_case(finding)
-            # The finding itself has the start of the message.
-            if shorten(case.message, _LONGEST_QUOTE) not in finding.message:
-                yield from _quoted("Failure:", case.message[:_LONGEST_QUOTE])
+        if finding.category in _HAVE_A_FAILURE and self._is_quoted(finding):
+            yield from _quoted("Failure:", cut_message(self._failed_case(finding).message, _LONGEST_FAILURE))
+
+    def _is_quoted(self, finding: Finding) -> bool:
+        """The finding itself has room only for a short failure of one line."""
+        return self._failed_case(finding).message.strip() not in finding.message
 
     def _failed_case(self, finding: Finding) -> Case:
         failed = [test.case for test in self._rows[finding.requirement_id].tests if test.outcome in FAILING]
@@ -151,8 +155,7 @@ class Brief:
 def change(finding: Finding) -> Objection:
     lines = [f"{finding.category} at {finding.location}: {finding.problem}"]
     if finding.change:
-        lines.append(f"Before: {_side(finding.change.before, _LONGEST_QUOTE)}")
-        lines.append(f"After: {_side(finding.change.after, _LONGEST_QUOTE)}")
+        lines += _sides(finding.change, _LONGEST_QUOTE)
     lines.append(f"To settle it: {finding.fix}")
     return Objection(
         ground=Ground.CHANGE, key=change_key(finding), subject=finding.problem, text=_joined(lines)
@@ -162,7 +165,7 @@ def change(finding: Finding) -> Objection:
 def receipt_line(finding: Finding) -> str:
     line = f"{finding.category}: {shorten(finding.problem, 200)}."
     if finding.change:
-        line += f" Before: {_side(finding.change.before, 150)} After: {_side(finding.change.after, 150)}"
+        line = " ".join((line, *_sides(finding.change, 150)))
     return printable(line)
 
 
@@ -186,6 +189,11 @@ def unsettled(paths: Iterable[str]) -> Objection:
 
 def _statement(requirement: Requirement) -> str:
     return f"Statement: {shorten(requirement.text, _LONGEST_QUOTE)}"
+
+
+def _sides(change: Change, limit: int) -> tuple[str, str]:
+    before, after = excerpts(change.before, change.after, limit)
+    return f"Before: {_side(before, limit)}", f"After: {_side(after, limit)}"
 
 
 def _side(text: str, limit: int) -> str:

@@ -13,8 +13,8 @@ from shallnot.model.inventory import Inventory
 from shallnot.model.results import Case
 from shallnot.model.sources import SourceTest
 from shallnot.model.specs import Requirement, Superseded
-from shallnot.model.tags import parse_reference, split_tag, tag_texts
-from shallnot.model.text import did_you_mean, shorten
+from shallnot.model.tags import is_slip_for, parse_reference, split_tag, tag_texts
+from shallnot.model.text import shorten
 
 # A suggestion compares with this many IDs on either side, so that many orphans stay cheap.
 _NEIGHBOURS = 10
@@ -116,12 +116,12 @@ class Citations(dict[str, tuple[Citation, ...]]):
 
     def _suggestion(self, identifier: str) -> str:
         candidates = self._by_last_part.get(_last_part(identifier), [])[:_NEIGHBOURS]
-        if len(candidates) == 1:
-            return f"did you mean {self._known[candidates[0]].ref}?"
         position = bisect(self._sorted_ids, identifier)
         candidates += self._sorted_ids[max(position - _NEIGHBOURS, 0) : position + _NEIGHBOURS]
-        refs = {candidate: self._known[candidate].ref for candidate in candidates}
-        return did_you_mean(identifier, refs).removeprefix("; ")
+        slips = {candidate for candidate in candidates if is_slip_for(identifier, candidate)}
+        if len(slips) != 1:
+            return ""
+        return f"did you mean {self._known[slips.pop()].ref}?"
 
     @cached_property
     def _sorted_ids(self) -> list[str]:

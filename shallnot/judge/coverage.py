@@ -52,8 +52,12 @@ def cover(inventory: Inventory, binding: Binding, ledger: Ledger) -> tuple[Requi
             tests=tuple(tests),
         )
         _check_tests(row, ledger)
-        if row.in_focus and row.coverage in _GAPS:
-            _raise_gap(row, features.get(requirement.feature), ledger)
+        if (
+            row.in_focus
+            and row.coverage in _GAPS
+            and _raise_gap(row, features.get(requirement.feature), ledger)
+        ):
+            row = evolve(row, is_owed=True)
         rows.append(row)
     return tuple(rows)
 
@@ -83,7 +87,8 @@ def _coverage(requirement: Requirement, tests: Sequence[BoundTest]) -> Coverage:
     return Coverage.UNCOVERED
 
 
-def _raise_gap(row: RequirementRow, feature: Feature | None, ledger: Ledger) -> None:
+def _raise_gap(row: RequirementRow, feature: Feature | None, ledger: Ledger) -> bool:
+    """Tells whether it is known debt."""
     requirement = row.requirement
     category = _GAPS[row.coverage]
     entry = debt_entry(category, requirement)
@@ -112,6 +117,7 @@ def _raise_gap(row: RequirementRow, feature: Feature | None, ledger: Ledger) -> 
             state += f", though {feature.name} has started"
     problem = f"requirement {requirement.ref} {state}"
     ledger.add(category, problem, requirement.location, requirement_id=requirement.id, debt_entries=entries)
+    return bool(entries) and all(map(ledger.excuses, entries))
 
 
 def _check_tests(row: RequirementRow, ledger: Ledger) -> None:

@@ -18,6 +18,7 @@ from shallnot.model.inventory import Inventory
 from shallnot.model.report import Coverage, Report, RequirementRow, Summary
 from shallnot.model.settings import Settings
 lazy from shallnot.judge.changes import compare
+lazy from shallnot.judge.news import with_news
 lazy from shallnot.judge.proofs import check_proofs
 lazy from shallnot.model.baseline import Comparison
 
@@ -62,6 +63,7 @@ def judge(
         # By the earlier config, so that a change cannot excuse itself.
         enforced |= _is_enforced(changes, comparison.baseline.settings)
         findings += changes
+        rows = tuple(with_news(rows, comparison.baseline))
 
     def hidden() -> Iterator[Finding]:
         yield from filter(_is_folded, findings)
@@ -174,6 +176,7 @@ def _summary(
         findings={level.value: severities[level] for level in levels},
         blocking=sum(finding.blocking for finding in findings),
         folded_untagged=folded,
+        debt_findings=dict(Counter(finding.severity.value for finding in findings if finding.known_debt)),
         debt_left=sum(finding.known_debt for finding in findings),
         folded_planned=sum(_is_folded(finding) and not finding.known_debt for finding in findings),
     )

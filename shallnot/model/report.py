@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from enum import StrEnum
 from functools import cached_property
 
-from attrs import frozen
+from attrs import field, frozen
 
 from shallnot.model.findings import Category, DebtEntry, Finding, Severity
 from shallnot.model.inventory import Inventory
@@ -28,6 +28,23 @@ class Coverage(StrEnum):
     PLANNED = "planned"
     #: It has a live test, which this run leaves to CI.
     CHECKED_IN_CI = "checked_in_ci"
+
+
+#: The states of a requirement that lacks a passing test.
+GAPS = frozenset({Coverage.FAILED, Coverage.SKIPPED, Coverage.NOT_RUN, Coverage.UNCOVERED})
+
+
+class News(StrEnum):
+    """What a change did for a requirement."""
+
+    ADDED = "added"
+    REVISED = "revised"
+    #: It was planned, and is now due.
+    BUILT = "built"
+    #: It was known debt, and is now covered.
+    PAID = "paid"
+    #: It is new, and left planned.
+    PLANNED = "planned"
 
 
 @frozen(kw_only=True)
@@ -72,6 +89,15 @@ class RequirementRow:
     tests: tuple[BoundTest, ...]
     #: Whether they depend on the code, if this run looked into that.
     proof: Proof | None = None
+    #: Its gap is known debt.
+    is_owed: bool = False
+    #: In a run that compares, what the change did for it.
+    news: News | None = None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it needs a passing test now, and has none."""
+        return self.in_focus and self.coverage in GAPS and not self.is_owed
 
 
 @frozen(kw_only=True)
@@ -102,6 +128,8 @@ class Summary:
     folded_untagged: int = 0
     #: Findings that are known debt, which reports fold into one line.
     debt_left: int = 0
+    #: Those findings, by severity.
+    debt_findings: dict[str, int] = field(factory=dict)
     #: Debt entries that no longer apply.
     debt_paid: int = 0
 
@@ -177,6 +205,8 @@ class View:
     folder_in_repository: str = "."
     #: The absolute path of that root, with forward slashes. Empty outside a repository.
     repository: str = ""
+    #: The name of the project's folder.
+    project: str = ""
 
     def path_in_repository(self, file: str) -> str:
         """Names a file of the report as code hosts do: from the repository's root."""

@@ -10,6 +10,17 @@ from attrs import frozen
 MAX_MESSAGE = 2000
 
 
+_CUT = "\n[the middle is cut]\n"
+
+
+def cut_message(text: str, limit: int = MAX_MESSAGE) -> str:
+    """Keeps the start and the end of a long message, and says that the rest is cut."""
+    if len(text) <= limit:
+        return text
+    room = (limit - len(_CUT)) // 2
+    return text[:room] + _CUT + text[-room:]
+
+
 class Outcome(StrEnum):
     """How a test ended, from best to worst."""
 

@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from attrs import frozen
 
+from shallnot.model.inventory import Inventory
 from shallnot.model.proofs import Prober
 from shallnot.model.results import Results
 from shallnot.model.settings import Command
@@ -79,6 +80,15 @@ class Runner:
     replaying: Replaying = Replaying()
     #: Shows whether its tests depend on the code. With None, they are not proved.
     prober: Prober | None = None
+
+
+def tag_forms(inventory: Inventory, installed: Sequence[Runner]) -> list[str]:
+    """The ways to write a tag in this project's languages."""
+    runners = [runner for runner in installed if runner.extractor.exact]
+    in_use = {sources.extractor.name for sources in inventory.sources}
+    if inventory.settings.plugins is None and in_use:
+        runners = [runner for runner in runners if runner.extractor.name in in_use]
+    return list(dict.fromkeys(runner.tag_form for runner in runners or installed))
 
 
 @frozen(kw_only=True)

@@ -41,6 +41,8 @@ class Requirement:
     location: Location
     #: What else the item holds (sub-items, scenarios, tables). Changing it changes the requirement.
     details: str = ""
+    #: The same text as the spec divides it, for showing. Empty if it is all one.
+    detail_lines: tuple[str, ...] = ()
     #: Out of focus until a focus names it.
     optional: bool = False
     #: The ID of the requirement that this one replaces. It differs from `id` after a rename.
@@ -58,6 +60,13 @@ class Requirement:
     def ref(self) -> str:
         """`ID~REVISION`."""
         return f"{self.id}~{self.revision}"
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """The details, with a line for each sub-item."""
+        if " ".join(self.detail_lines) == self.details:
+            return self.detail_lines
+        return (self.details,)
 
     @property
     def text(self) -> str:

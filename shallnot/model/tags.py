@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+lazy import difflib
 
 from shallnot.model.sources import HOLE, SourceTest, Tag, TestId
 
@@ -12,6 +13,7 @@ _TAG_IN_SOURCE = (
     r"""(?<![\s_])[\s_]*\[verifies[^\[\]]*\]"""
     r"""|(?<!\s)\s*(?<![@\w.])[@\w.]*(?:\bverifies\(|\(["']verifies["'],)[^()]*\)"""
 )
+_CLOSE = 0.85
 _REFERENCE = re.compile(r"([^\s~,\[\]]+)~(0*[1-9][0-9]{0,17})")
 _PADDING = re.compile(r"^[\s_]+|(?<![\s_])[\s_]+$")
 
@@ -76,6 +78,26 @@ def ids_cited_by(test: SourceTest) -> list[str]:
 def references_in(text: str) -> list[tuple[str, int]]:
     """The ID and revision of each well-formed reference in one tag's text."""
     return list(filter(None, map(parse_reference, split_tag(text))))
+
+
+def is_slip_for(written: str, meant: str) -> bool:
+    """Whether an unknown ID may be a slip for this one. Another number or name is another requirement."""
+    scope, _, name = written.lower().rpartition("/")
+    meant_scope, _, meant_name = meant.lower().rpartition("/")
+    if scope and not _is_close(scope, meant_scope):
+        return False
+    return _is_close(name, meant_name)
+
+
+def _is_close(one: str, other: str) -> bool:
+    numbers, words = [], []
+    for text in (one, other):
+        numbers.append([number.lstrip("0") for number in re.findall(r"\d+", text)])
+        words.append(re.sub(r"[\W\d_]", "", text))
+    is_transposed = sorted(words[0]) == sorted(words[1])
+    return numbers[0] == numbers[1] and (
+        is_transposed or difflib.SequenceMatcher(None, words[0], words[1]).ratio() >= _CLOSE
+    )
 
 
 def scope_name(name: str) -> str:

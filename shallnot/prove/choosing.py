@@ -1,9 +1,10 @@
 """Says which requirements to prove, and by which tests."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from shallnot.judge.binding import Binding
+from shallnot.judge.pairing import pair
 from shallnot.model.baseline import Baseline, baseline_of
 from shallnot.model.evidence import Evidence
 from shallnot.model.inventory import Inventory
@@ -11,7 +12,7 @@ from shallnot.model.replay import Replay
 from shallnot.model.results import Outcome
 from shallnot.model.sources import Mark, SourceTest
 from shallnot.model.specs import Status
-from shallnot.model.tags import ids_cited_by, references_of
+from shallnot.model.tags import bare_id, ids_cited_by, references_of
 
 #: By each requirement's ID, its tests. None stands for a result whose source is not known.
 type Chosen = dict[str, list[SourceTest | None]]
@@ -19,15 +20,18 @@ type Chosen = dict[str, list[SourceTest | None]]
 
 def changed_requirements(inventory: Inventory, baseline: Baseline, replay: Replay) -> set[str]:
     """Those that are new or revised, or of which a test is new, changed or gone."""
-    known_refs = {requirement.ref for requirement in baseline.requirements}
-    changed = {requirement.id for requirement in inventory.requirements if requirement.ref not in known_refs}
-    changed.update(*(earlier.cited for earlier in replay.tests))
-    before, after = (_citations(tests) for tests in (baseline.tests, inventory.tests))
+    pairs = [(old, new) for old, new in pair(baseline.requirements, inventory.requirements) if new]
+    changed = {new.id for old, new in pairs if old is None or new.revision != old.revision}
+    # A requirement that only moved to another ID is the same one.
+    present_ids = {old.id: new.id for old, new in pairs if old}
+    changed.update(present_ids.get(cited, cited) for earlier in replay.tests for cited in earlier.cited)
+    before = {
+        (present_ids.get(cited, cited), bare_id(test))
+        for test in baseline.tests
+        for cited in ids_cited_by(test)
+    }
+    after = {(cited, bare_id(test)) for test in inventory.tests for cited in ids_cited_by(test)}
     return changed | {identifier for identifier, _ in before ^ after}
-
-
-def _citations(tests: Iterable[SourceTest]) -> set[tuple[str, object]]:
-    return {(identifier, test.id) for test in tests for identifier in ids_cited_by(test)}
 
 
 def passing_tests(inventory: Inventory, identifiers: Collection[str], evidence: Evidence) -> Chosen:

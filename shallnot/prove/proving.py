@@ -201,6 +201,10 @@ class _Prover:
         for package, own in self._by_package(trials, lambda trial: trial.subject).items():
             with contextlib.suppress(NoVerdictError):
                 seen.update(zip(own, self._probes[package].run(own), strict=True))
+        for trial, observation in seen.items():
+            if self._site.scratch in observation.right:
+                # That path is another in each run.
+                seen[trial] = evolve(observation, wrong="a changed path", right="the right one")
         return seen
 
     def _by_package[Item](

@@ -1,8 +1,11 @@
 """Finds the results files, gives each to its reader, and lets the adapters correct it."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from typing import BinaryIO
+
+from attrs import evolve
 
 from shallnot.files.paths import distinct, files_of
 from shallnot.files.tree import DiskTree, os_errors
@@ -11,6 +14,10 @@ from shallnot.model.results import Results, ResultsReader
 from shallnot.plugins.registry import Plugins, is_builtin
 
 _HEAD_BYTES = 4096
+# A line of a file outside the project, as in a stack trace.
+_SOURCE_ELSEWHERE = (
+    r"""(?<![\w./:])(?:file://)?(?:/[^\s/:"']+){1,30}/([^\s/:"']+/[^\s/:"']+\.\w+(?=:\d|", line))"""
+)
 
 
 class ResultsFiles:
@@ -53,7 +60,20 @@ class ResultsFiles:
         for runner in self._plugins.runners:
             if runner.correct:
                 results = runner.correct(results)
-        return results
+        if not (results.errors or any(case.message for case in results.cases)):
+            return results
+        cases = [
+            evolve(case, message=self._portable(case.message)) if case.message else case
+            for case in results.cases
+        ]
+        errors = [evolve(error, message=self._portable(error.message)) for error in results.errors]
+        return evolve(results, cases=tuple(cases), errors=tuple(errors))
+
+    def _portable(self, message: str) -> str:
+        """A message that names no place on this machine."""
+        for root in (f"file://{self._disk.root}/", f"{self._disk.root}/"):
+            message = message.replace(root, "")
+        return re.sub(_SOURCE_ELSEWHERE, r"…/\1", message)
 
     def explain(self, path: str) -> list[str]:
         """Says where a file that could be read departs from its format."""

@@ -20,7 +20,7 @@ NAMES = {
         Waivers YamlDocument __version__ command_entry evolve flat_answer has_dynamic_tag hookimpl late
         load_yaml outermost own_files printable read_event read_markdown results_file roots_holding
         scope_name structure survey table_tests tags_in too_deep weigh Background Feature Superseded Task
-        Copy Outline Replaying Section Prober Proof ProofState
+        Copy Outline Replaying Section Prober Proof ProofState News cut_message
     """,
     "shallnot.api.runners": """
         TEST_FOLDERS WORK_FOLDER Chain CommandLine Dialect Link Repair Role Syntax SyntaxNode Waivers
@@ -39,7 +39,7 @@ NAMES = {
         portable_answer read_event
     """,
     "shallnot.api.reporters": """
-        listed plural printable shorten
+        edits_between near_the_edits listed plural printable shorten
     """,
     "shallnot.testing": """
         check_harness check_results_file check_runner check_spec_reader

@@ -101,12 +101,12 @@ def test_every_format_is_the_same_across_runs_seeds_and_locales(project, weakene
         assert reports(project, "--since", "main", env=env) == weakened
 
 
-def test_markdown_leads_with_what_blocks_and_what_changed(weakened):
+def test_markdown_leads_with_what_was_weakened_and_then_what_blocks(weakened):
     text = weakened["markdown"]
     assert (
         text.index("FAIL")
-        < text.index("### Blocking findings")
         < text.index("### Changes")
+        < text.index("### Blocking findings")
         < text.index("<details>")
     )
     assert "<del>12</del>" in text

@@ -7,7 +7,17 @@ from typing import BinaryIO
 
 import msgspec
 
-from shallnot.api import FAILING, MAX_MESSAGE, Case, NoVerdictError, Outcome, Results, Suite, SuiteError
+from shallnot.api import (
+    FAILING,
+    MAX_MESSAGE,
+    Case,
+    NoVerdictError,
+    Outcome,
+    Results,
+    Suite,
+    SuiteError,
+    cut_message,
+)
 
 _ENDINGS = {"pass": Outcome.PASSED, "fail": Outcome.FAILED, "skip": Outcome.SKIPPED}
 _LONGEST_LINE = 2**24
@@ -71,8 +81,8 @@ class _Stream:
         elif action == "output" and not _FRAMING.match(event.output):
             if event.output.startswith("panic: "):
                 self._panicked.add(key)
-            if key in self._running and len(self._running[key]) < MAX_MESSAGE:
-                self._running[key] += event.output
+            if key in self._running:
+                self._running[key] = cut_message(self._running[key] + event.output)
         elif action == "attr":
             self._attributes.setdefault(key, []).append((event.key, event.value))
         elif action == "build-output":
@@ -94,7 +104,7 @@ class _Stream:
         package, test = key
         message = ""
         if outcome is not _PASSED:
-            message = output.strip()[:MAX_MESSAGE]
+            message = cut_message(output.strip())
         if test:
             has_failed = outcome in FAILING
             case = Case(

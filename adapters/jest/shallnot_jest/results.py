@@ -10,13 +10,13 @@ import msgspec
 
 from shallnot.api import (
     FAILING,
-    MAX_MESSAGE,
     Case,
     NoVerdictError,
     Outcome,
     Results,
     Suite,
     SuiteError,
+    cut_message,
     too_deep,
 )
 
@@ -89,7 +89,7 @@ def _case(test: Mapping[str, Any], suite: Suite, file: str, file_name: str) -> C
 
 
 def _plain(message: str) -> str:
-    return _STACK_FRAME.sub("", _COLOUR_CODE.sub("", message)).strip()[:MAX_MESSAGE]
+    return cut_message(_STACK_FRAME.sub("", _COLOUR_CODE.sub("", message)).strip())
 
 
 def _as_utf8(data: bytes) -> bytes:

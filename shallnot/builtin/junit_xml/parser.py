@@ -5,7 +5,6 @@ from typing import BinaryIO, NoReturn
 from xml.parsers import expat
 
 from shallnot.api import (
-    MAX_MESSAGE,
     MAX_NESTING,
     Case,
     NoVerdictError,
@@ -13,6 +12,7 @@ from shallnot.api import (
     Results,
     Suite,
     SuiteError,
+    cut_message,
     evolve,
     too_deep,
 )
@@ -49,7 +49,7 @@ class _OpenCase:
 
     def worsen(self, outcome: Outcome, message: str) -> None:
         if _RANKS[outcome] > _RANKS[self.outcome]:
-            self.outcome, self.message = outcome, message[:MAX_MESSAGE]
+            self.outcome, self.message = outcome, cut_message(message)
 
 
 class _Handler:
@@ -134,8 +134,9 @@ class _Handler:
 
     def _add_text(self, text: str) -> None:
         # A property may be a long list of references, and is never cut.
-        if len(self._text) < MAX_MESSAGE or self._kept[1].get("name") == "verifies":
-            self._text += text
+        self._text += text
+        if self._kept[1].get("name") != "verifies":
+            self._text = cut_message(self._text)
 
     def _end(self, name: str) -> None:
         depth, case = self._depth, self._case
@@ -154,14 +155,14 @@ class _Handler:
         if case and name == "property":
             case.properties += ((attributes.get("name", ""), text),)
             return
-        headline = attributes.get("message", "").strip()[:MAX_MESSAGE]
+        headline = cut_message(attributes.get("message", "").strip())
         if not text.startswith(headline):
-            text = f"{headline}\n{text}"
+            text = f"{headline}\n{_without_repeats(text, headline)}"
         message = _COLOUR_CODE.sub("", text).strip()
         if case:
             case.worsen(_OUTCOME_CHILDREN[name], message)
         else:
-            self.errors.append(SuiteError(suite=self._suites[-1].name, message=message[:MAX_MESSAGE]))
+            self.errors.append(SuiteError(suite=self._suites[-1].name, message=cut_message(message)))
 
     def _end_case(self, case: _OpenCase) -> None:
         attributes = case.attributes
@@ -215,6 +216,18 @@ def parse(file: BinaryIO, path: str) -> Results | None:
         claims_failures=handler.claims_failures,
         producer=handler.producer,
     )
+
+
+def _without_repeats(text: str, headline: str) -> str:
+    """Runners write the headline again in the text, behind a mark or the name of the error."""
+    said = {line.strip() for line in headline.split("\n") if line.strip()}
+    lines = text.split("\n")
+    return "\n".join(line for line in lines if said.isdisjoint(_readings_of(line.strip())))
+
+
+def _readings_of(line: str) -> tuple[str, ...]:
+    unmarked = line.removeprefix("E ").strip()
+    return line, unmarked, re.sub(r"^[\w.$]+: ", "", unmarked)
 
 
 def _count(attributes: dict[str, str], key: str) -> int | None:

@@ -1,9 +1,7 @@
 """What the formats for people say alike."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
-from operator import eq
+from collections.abc import Callable, Iterator, Sequence
 
 from shallnot.api import (
     BoundTest,
@@ -14,15 +12,16 @@ from shallnot.api import (
     ProofState,
     Report,
     Requirement,
+    RequirementRow,
     Severity,
     Status,
     View,
 )
-from shallnot.api.reporters import listed, plural, printable
+from shallnot.api.reporters import edits_between, listed, near_the_edits, plural, printable
 
 #: Each coverage state as a sentence spells it.
 STATES = {state.value: state.replace("not_", "not ").replace("_", "-") for state in Coverage}
-STATES[Coverage.CHECKED_IN_CI] = "checked in CI"
+STATES |= {Coverage.CHECKED_IN_CI: "checked in CI", "debt": "known debt"}
 #: Stands for the side of a change that does not exist.
 NOTHING = "(nothing)"
 _HOW_TO_LIST = "(--verbose lists them)"
@@ -55,6 +54,17 @@ def outcome_of(test: BoundTest) -> str:
     return outcome
 
 
+def counts_by_state(report: Report) -> dict[str, int]:
+    """The requirements in focus by their coverage, with those that are known debt counted apart."""
+    counts = dict(report.summary.coverage)
+    if report.summary.debt_left:
+        for row in report.rows:
+            if row.is_owed:
+                counts[row.coverage] -= 1
+                counts["debt"] = counts.get("debt", 0) + 1
+    return counts
+
+
 def totals(report: Report) -> Iterator[tuple[str, str]]:
     """The lines of the summary, each with its label."""
     summary, inventory = report.summary, report.inventory
@@ -64,14 +74,18 @@ def totals(report: Report) -> Iterator[tuple[str, str]]:
     if report.is_partial:
         everything = listed(sorted(inventory.focus))
     yield "focus", ", ".join((*inventory.focus_files, *inventory.settings.focus_ids)) or everything
-    counts = dict(summary.coverage)
+    counts = counts_by_state(report)
     for state in (Coverage.PLANNED, Coverage.CHECKED_IN_CI):
         if not counts[state]:
             del counts[state]
     states = ", ".join(f"{count} {STATES[state]}" for state, count in counts.items())
     yield "requirements", f"{summary.known} known, {summary.in_focus} in focus ({states})"
     yield "tests", f"{summary.tests} in results, {summary.bound} bound, {summary.untagged} untagged"
-    severities = ", ".join(f"{count} {severity}" for severity, count in summary.findings.items())
+    new = {
+        severity: count - summary.debt_findings.get(severity, 0)
+        for severity, count in summary.findings.items()
+    }
+    severities = ", ".join(f"{count} {severity}" for severity, count in new.items())
     yield "findings", f"{severities} ({summary.blocking} blocking)"
     if summary.debt_left or summary.debt_paid:
         yield "debt", f"{summary.debt_left} left, {summary.debt_paid} paid"
@@ -130,14 +144,25 @@ def explanation(finding: Finding) -> str:
     return f"{message}\nbefore: {before}\nafter:  {after}"
 
 
-def difference(change: Change) -> tuple[str, str, str, str]:
-    """The words that both texts start with, those that went, those that came, and the common end."""
-    before, after = change.before.split(" "), change.after.split(" ")
-    start = _common(before, after)
-    end = _common(before[start:][::-1], after[start:][::-1])
-    went, came = before[start : len(before) - end], after[start : len(after) - end]
-    return " ".join(before[:start]), " ".join(went), " ".join(came), " ".join(before[len(before) - end :])
+def marked_sides(change: Change, escaped: Callable[[str], str], context: int) -> tuple[str, str]:
+    """Both sides in HTML, with each edit marked and at most `context` characters of what lies around it."""
+    edits = edits_between(change.before, change.after)
+    if max(len(change.before), len(change.after)) > context:
+        edits = near_the_edits(edits, context // 4)
+
+    def marked(tag: str, words: str) -> str:
+        if not words.strip():
+            return words
+        before, after = " " * words.startswith(" "), " " * words.endswith(" ")
+        return f"{before}<{tag}>{escaped(words.strip())}</{tag}>{after}"
+
+    went = "".join(escaped(same) + marked("del", words) for same, words, _ in edits)
+    came = "".join(escaped(same) + marked("ins", words) for same, _, words in edits)
+    return went or NOTHING, came or NOTHING
 
 
-def _common(one: list[str], other: list[str]) -> int:
-    return sum(takewhile(bool, map(eq, one, other, strict=False)))
+def state_of(row: RequirementRow) -> str:
+    """Known debt must not look like a new gap."""
+    if row.is_owed:
+        return "debt"
+    return row.coverage

@@ -77,6 +77,7 @@ def _requirement(requirement: Requirement, in_focus: bool) -> Json:
         "ref": requirement.ref,
         **present(title=requirement.title),
         "statement": requirement.statement,
+        **present(details=requirement.lines),
         "status": requirement.status,
         **present(justification=requirement.justification),
         "location": _location(requirement.location),
@@ -86,6 +87,8 @@ def _requirement(requirement: Requirement, in_focus: bool) -> Json:
 
 def _row(row: RequirementRow) -> Json:
     shown: Json = {"coverage": row.coverage, "tests": list(map(_test, row.tests))}
+    if row.is_owed or row.news:
+        shown |= present(known_debt=row.is_owed, news=row.news)
     if proof := row.proof:
         function = proof.function and _location(proof.function)
         shown["proof"] = {"state": proof.state, "fact": proof.fact} | present(function=function)

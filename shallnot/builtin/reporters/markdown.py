@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from shallnot.api import CHANGES, Category, Change, Coverage, Finding, Report, RequirementRow, View
+from shallnot.api import CHANGES, Category, Change, Coverage, Finding, News, Report, RequirementRow, View
 from shallnot.api.reporters import printable, shorten
 from shallnot.builtin.reporters.common import (
-    NOTHING,
     STATES,
-    difference,
     exemption_of,
     folded,
     level_of,
+    marked_sides,
     outcome_of,
     shown_findings,
+    state_of,
     totals,
     verdict_of,
 )
@@ -23,6 +23,7 @@ _BUDGET = 1_000_000
 _MAX_CELL = 1000
 _MAX_TESTS = 5
 _ICONS = {
+    "debt": "📒",
     Coverage.COVERED: "✅",
     Coverage.FAILED: "❌",
     Coverage.SKIPPED: "⚠️",
@@ -32,6 +33,14 @@ _ICONS = {
     Coverage.PLANNED: "🗓️",
     Coverage.CHECKED_IN_CI: "⏳",
 }
+_NEWS: dict[News | None, str] = {
+    News.ADDED: "added",
+    News.REVISED: "revised",
+    News.BUILT: "built",
+    News.PAID: "debt paid",
+    News.PLANNED: "left planned",
+}
+_ROW_COLUMNS = ("Requirement", "Coverage", "Statement", "Tests")
 _FINDING_COLUMNS = ("Level", "Category", "Where", "What")
 
 # An underscore inside a word is no emphasis, and test names are full of them.
@@ -52,10 +61,16 @@ def render(report: Report, view: View) -> Iterator[str]:
     blocking = [finding for finding in findings if finding.blocking and finding.category not in CHANGES]
     others = [finding for finding in findings if not finding.blocking and finding.category not in CHANGES]
     left = _BUDGET
+    if news := sorted((row for row in report.rows if row.news), key=lambda row: list(_NEWS).index(row.news)):
+        table = _table(
+            ("What", *_ROW_COLUMNS), ((_NEWS[row.news], *_row(row)) for row in news), len(news), left // 4
+        )
+        left -= _size(table)
+        yield f"\n### What this change did ({len(news)})\n\n{table}"
     sections = {
         "Left planned by this change": left_planned,
-        "Blocking findings": blocking,
         "Changes": changes,
+        "Blocking findings": blocking,
         "Other findings": others,
     }
     for title, group in sections.items():
@@ -66,7 +81,7 @@ def render(report: Report, view: View) -> Iterator[str]:
             yield f"\n### {title} ({len(group)})\n\n{table}"
     yield from (f"\n{_code(about)}: {text}\n" for _, about, text in folded(report, view))
     rows = [row for row in report.rows if row.in_focus or view.verbose]
-    matrix = _table(("Requirement", "Coverage", "Statement", "Tests"), map(_row, rows), len(rows), left)
+    matrix = _table(_ROW_COLUMNS, map(_row, rows), len(rows), left)
     yield f"\n<details>\n<summary>Requirements ({len(rows)})</summary>\n\n{matrix}\n</details>\n"
 
 
@@ -105,16 +120,15 @@ def _finding(finding: Finding) -> tuple[str, ...]:
 
 
 def _change(change: Change) -> str:
-    start, went, came, end = difference(change)
-    # Of a long text, what leads up to the difference is what must stay.
-    if len(start) > _MAX_CELL:
-        start = "…" + start[1 - _MAX_CELL :]
+    before, after = marked_sides(change, _spaced_text, _MAX_CELL)
+    return f"<br>**Before:** {before}<br>**After:** {after}"
 
-    def side(tag: str, middle: str) -> str:
-        parts = _text(start), middle and f"<{tag}>{_text(middle)}</{tag}>", _text(end)
-        return " ".join(filter(None, parts)) or NOTHING
 
-    return f"<br>**Before:** {side('del', went)}<br>**After:** {side('ins', came)}"
+def _spaced_text(text: str) -> str:
+    """Like `_text`, for a piece whose spaces at either end part it from its neighbours."""
+    if not text.strip():
+        return text
+    return " " * text.startswith(" ") + _text(text) + " " * text.endswith(" ")
 
 
 def _row(row: RequirementRow) -> tuple[str, ...]:
@@ -126,7 +140,7 @@ def _row(row: RequirementRow) -> tuple[str, ...]:
         listed.append(f"and {len(tests) - _MAX_TESTS} more")
     if row.proof:
         listed.append(f"<b>{row.proof.state.spelled}:</b> {_text(row.proof.fact)}")
-    coverage = f"{_ICONS[row.coverage]}&nbsp;{STATES[row.coverage]}"
+    coverage = f"{_ICONS[state_of(row)]}&nbsp;{STATES[state_of(row)]}"
     if not row.in_focus:
         coverage += " (out of focus)"
     statement = [

@@ -1,10 +1,11 @@
 """The report for a person at a terminal, or reading a log."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from shallnot.api import Finding, Inventory, Report, RequirementRow, Status, View
+from shallnot.api import CHANGES, Finding, Inventory, ProofState, Report, RequirementRow, Status, View
 from shallnot.api.reporters import printable
 from shallnot.builtin.reporters.common import (
     explanation,
@@ -12,6 +13,7 @@ from shallnot.builtin.reporters.common import (
     level_of,
     outcome_of,
     shown_findings,
+    state_of,
     totals,
     verdict_of,
 )
@@ -25,6 +27,11 @@ _COLOURS = {
 }
 # One very long name must not pad every other line.
 _MAX_PADDING = 120
+# Up to this size, a project's report has a line for each requirement and each test.
+_MOST_ROWS = 30
+_MOST_TESTS = 100
+_MOST_FINDINGS = 20
+_MOST_IN_SHORT = 8
 
 _Paint = Callable[[str], str]
 
@@ -34,16 +41,54 @@ def render(report: Report, view: View) -> Iterator[str]:
     verdict, space, remark = verdict_of(report).partition(" ")
     lines = [f"shallnot: {paint(verdict)}{space}{remark}"]
     lines += [f"{label}: {printable(text)}" for label, text in totals(report)]
-    yield _joined([*lines, "", "REQUIREMENTS"])
-    for row in report.rows:
-        if row.in_focus or view.verbose:
-            yield _joined(_requirement(row, paint))
-    findings = [_finding(finding, paint) for finding in shown_findings(report, view)]
+    yield _joined(lines)
+    shown = shown_findings(report, view)
+    is_small = report.summary.in_focus <= _MOST_ROWS and report.summary.bound <= _MOST_TESTS
+    if is_small or view.verbose:
+        yield _joined(["", "REQUIREMENTS"])
+        yield from (_joined(_requirement(row, paint)) for row in report.rows if row.in_focus or view.verbose)
+    else:
+        yield _joined(_in_short(report))
+    kept = shown if view.verbose else _most_urgent(shown)
+    findings = [_finding(finding, paint) for finding in kept]
+    if len(kept) < len(shown):
+        left_out = sum(each.blocking for each in shown) - sum(each.blocking for each in kept)
+        findings.append(
+            f"  and {len(shown) - len(kept)} more, {left_out} of them blocking (--verbose lists them)"
+        )
     findings += [
         f"  {paint(level)}  {printable(about)}  {text}" for level, about, text in folded(report, view)
     ]
     if findings:
         yield _joined(["", "FINDINGS", *findings])
+
+
+def _in_short(report: Report) -> list[str]:
+    """For a large project: the specs that need attention, and what was proved."""
+    open_counts = Counter(row.requirement.location.file for row in report.rows if row.is_open)
+    specs = [f"  {printable(file)}  {count} open" for file, count in open_counts.most_common()]
+    proofs = [
+        f"  {printable(row.requirement.ref)}  {row.proof.state.spelled}: {printable(row.proof.fact)}"
+        for row in report.rows
+        if row.proof and row.proof.state in (ProofState.PROVED, ProofState.NOT_PROVED)
+    ]
+    lines = []
+    for title, entries in (("SPECS", specs), ("PROOFS", proofs)):
+        if entries:
+            lines += ["", title, *entries[:_MOST_IN_SHORT]]
+        if len(entries) > _MOST_IN_SHORT:
+            lines.append(f"  and {len(entries) - _MOST_IN_SHORT} more")
+    return lines
+
+
+def _most_urgent(findings: Sequence[Finding]) -> Sequence[Finding]:
+    if len(findings) <= _MOST_FINDINGS:
+        return findings
+    blocking = sorted(
+        (each for each in findings if each.blocking), key=lambda each: each.category not in CHANGES
+    )
+    others = sorted((each for each in findings if not each.blocking), key=lambda each: -each.severity.rank)
+    return [*blocking, *others[:_MOST_IN_SHORT]][:_MOST_FINDINGS]
 
 
 def render_list(inventory: Inventory, view: View) -> str:
@@ -65,7 +110,7 @@ def _requirement(row: RequirementRow, paint: _Paint) -> list[str]:
     place = printable(str(requirement.location))
     if not row.in_focus:
         place += "  (out of focus)"
-    lines = [f"  {printable(requirement.ref)}  {paint(row.coverage)}  {place}"]
+    lines = [f"  {printable(requirement.ref)}  {paint(state_of(row))}  {place}"]
     if not tests:
         return lines
     outcomes = list(map(outcome_of, tests))

@@ -91,6 +91,8 @@ class Head(NamedTuple):
     retired: bool = False
     #: Not None: it is marked as planned, for this reason.
     planned: str | None = None
+    #: The parts of `details`, which shallnot fills in.
+    detail_lines: tuple[str, ...] = ()
 
 
 class Doubt(NamedTuple):

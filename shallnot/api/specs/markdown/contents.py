@@ -50,6 +50,7 @@ def requirement_of(head: Head, own: Block, body: Sequence[Block], path: str) -> 
         title=head.title,
         statement=head.statement,
         details=head.details,
+        detail_lines=head.detail_lines,
         status=status,
         justification=justification,
         location=Location(file=path, line=own.line),
@@ -99,7 +100,13 @@ def _filled(head: Head, own: Block, body: Sequence[Block]) -> Head:
         elif text:
             details.append(text)
 
+    return _with_texts(head, own, statement, details)
+
+
+def _with_texts(head: Head, own: Block, statement: str, details: Sequence[str]) -> Head:
     rest = " ".join(details).strip()
+    if rest and (statement or head.title):
+        head = head._replace(detail_lines=tuple(filter(None, details)))
     if statement:
         return head._replace(statement=statement, details=rest)
     if not head.title:

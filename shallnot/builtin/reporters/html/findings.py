@@ -4,25 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from shallnot.api import Category, Change, Finding, RequirementRow
-from shallnot.builtin.reporters.common import NOTHING, difference, level_of, urgency
-from shallnot.builtin.reporters.html.markup import badge, batches, text
+from shallnot.builtin.reporters.common import level_of, marked_sides, state_of, urgency
+from shallnot.builtin.reporters.html.markup import anchor, badge, batches, count, prose, text
 
 # A longer group starts closed, so that it does not push the rest of the page out of sight.
 _MAX_OPEN = 10
+_LONGEST_SIDE = 4000
 
 
 class Findings:
     """Lists findings, each with a link to its requirement's row."""
 
     def __init__(self, rows: Sequence[RequirementRow]) -> None:
-        self._rows = {row.requirement.id: (index, row) for index, row in enumerate(rows)}
+        self._rows = {row.requirement.id: row for row in rows}
 
     def section(self, title: str, findings: Sequence[Finding]) -> Iterator[str]:
         groups: dict[Category, list[Finding]] = defaultdict(list)
         for finding in sorted(findings, key=lambda finding: (not finding.blocking, -urgency(finding).rank)):
             groups[finding.category].append(finding)
         if groups:
-            yield f"<section><h2>{title} <small>{len(findings)}</small></h2>"
+            yield f"<section><h2>{title} {count(len(findings))}</h2>"
             for group in groups.values():
                 yield from self._group(group)
             yield "</section>\n"
@@ -32,8 +33,8 @@ class Findings:
         opened = " open" if len(group) <= _MAX_OPEN and (worst.blocking or worst.change) else ""
         yield (
             f'<details class="group"{opened}><summary>{badge(level_of(worst))} <b>{category}</b> '
-            f"<small>{len(group)}</small> "
-            f"<span>{_prose(category.meaning)} {_prose(category.fix)}</span></summary>"
+            f"{count(len(group))} "
+            f"<span>{prose(category.meaning)} {prose(category.fix)}</span></summary>"
         )
         yield from batches(self._item(finding, level_of(worst)) for finding in group)
         yield "</details>\n"
@@ -41,12 +42,16 @@ class Findings:
     def _item(self, finding: Finding, usual_level: str) -> str:
         state = link = ""
         if finding.requirement_id in self._rows:
-            index, row = self._rows[finding.requirement_id]
-            state, link = row.coverage, f'<a href="#r{index}">{text(row.requirement.ref)}</a> '
+            row = self._rows[finding.requirement_id]
+            state, link = (
+                state_of(row),
+                f'<a href="#{anchor(row.requirement.id)}">{text(row.requirement.ref)}</a> ',
+            )
         level = "" if level_of(finding) == usual_level else f"{badge(level_of(finding))} "
         return (
             f'<div class="item finding" data-state="{state}" data-categories="{finding.category}">'
-            f"<p>{level}{link}{text(finding.message)}</p> <code>{text(str(finding.location))}</code>"
+            f"<p>{level}{link}{prose(finding.message)}</p> <code "
+            f"class='place'>{text(str(finding.location))}</code>"
             f"{before_and_after(finding.change)}</div>\n"
         )
 
@@ -54,16 +59,5 @@ class Findings:
 def before_and_after(change: Change | None) -> str:
     if change is None:
         return ""
-    start, went, came, end = map(text, difference(change))
-
-    def side(label: str, tag: str, middle: str) -> str:
-        words = " ".join(filter(None, (start, middle and f"<{tag}>{middle}</{tag}>", end)))
-        return f"<dt>{label}</dt> <dd>{words or NOTHING}</dd> "
-
-    return f' <dl class="change">{side("before", "del", went)}{side("after", "ins", came)}</dl>'
-
-
-def _prose(sentence: str) -> str:
-    """A category's own words, whose backticks mark code."""
-    parts = text(sentence).split("`")
-    return "".join(f"<code>{part}</code>" if index % 2 else part for index, part in enumerate(parts))
+    before, after = marked_sides(change, text, _LONGEST_SIDE)
+    return f' <dl class="change"><dt>before</dt> <dd>{before}</dd> <dt>after</dt> <dd>{after}</dd> </dl>'

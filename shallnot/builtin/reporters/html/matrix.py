@@ -6,42 +6,57 @@ from itertools import groupby
 
 from shallnot.api import CHANGES, BoundTest, Coverage, Finding, RequirementRow
 from shallnot.api.reporters import plural
-from shallnot.builtin.reporters.common import STATES, exemption_of, level_of, outcome_of
+from shallnot.builtin.reporters.common import STATES, exemption_of, level_of, outcome_of, state_of
 from shallnot.builtin.reporters.html.findings import before_and_after
-from shallnot.builtin.reporters.html.markup import badge, batches, text
+from shallnot.builtin.reporters.html.markup import BATCH, anchor, badge, batches, count, prose, text
 
 
 def matrix(rows: Sequence[RequirementRow], findings: Sequence[Finding]) -> Iterator[str]:
     about: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
         about[finding.requirement_id].append(finding)
-    yield f'<section id="matrix"><h2>Requirements <small>{len(rows)}</small></h2>'
-    for file, group in groupby(enumerate(rows), key=lambda pair: pair[1].requirement.location.file):
-        numbered = list(group)
-        states = [row.coverage for _, row in numbered if row.in_focus]
-        testable = len(states) - states.count(Coverage.NON_TESTABLE) - states.count(Coverage.PLANNED)
-        total = f"{states.count(Coverage.COVERED)} of {testable} covered" if states else "out of focus"
-        yield f'<details class="group" open><summary><b>{text(file)}</b> <span>{total}</span></summary>'
-        yield from batches(_row(index, row, about.get(row.requirement.id, ())) for index, row in numbered)
-        yield "</details>\n"
+    yield f'<section id="all:requirements"><h2>Requirements {count(len(rows))}</h2>'
+    # Small specs share a batch, so that a project of many small files is as quick as one of few large ones.
+    pending: list[str] = []
+    pending_rows = 0
+    for file, in_file in groupby(rows, key=lambda row: row.requirement.location.file):
+        group = list(in_file)
+        items = "".join(batches(_row(row, about.get(row.requirement.id, ())) for row in group))
+        pending.append(
+            f'<details class="group" open><summary>{_heading(file, group)}</summary>{items}</details>\n'
+        )
+        pending_rows += len(group)
+        if pending_rows >= BATCH:
+            yield f'<div class="batch{" long" * (len(group) < BATCH)}">{"".join(pending)}</div>'
+            pending, pending_rows = [], 0
+    yield from pending
     yield "</section>\n"
 
 
-def _row(index: int, row: RequirementRow, findings: Sequence[Finding]) -> str:
-    requirement = row.requirement
+def _heading(file: str, rows: Sequence[RequirementRow]) -> str:
+    states = [row.coverage for row in rows if row.in_focus]
+    due = len(states) - states.count(Coverage.NON_TESTABLE) - states.count(Coverage.PLANNED)
+    total = f"{states.count(Coverage.COVERED)} of {due} due are covered" if states else "out of focus"
+    return f'<b>{text(file)}</b> {count(len(rows))} <span class="whole">{total}</span>'
+
+
+def _row(row: RequirementRow, findings: Sequence[Finding]) -> str:
+    requirement, state = row.requirement, state_of(row)
     categories = " ".join(dict.fromkeys(finding.category for finding in findings))
-    title = requirement.title and f"<b>{text(requirement.title)}</b> "
-    notes = [
-        requirement.details and f"<p>{text(requirement.details)}</p> ",
-        requirement.justification
-        and f"<p><b>{exemption_of(requirement)}:</b> {text(requirement.justification)}</p> ",
-        f"<p><b>{row.proof.state.spelled.capitalize()}:</b> {text(row.proof.fact)}</p> " if row.proof else "",
-    ]
+    title = requirement.title and f"<b>{prose(requirement.title)}</b> "
+    notes = [f"<p>{prose(line)}</p> " for line in requirement.lines]
+    if requirement.justification:
+        notes.append(f"<p><b>{exemption_of(requirement)}:</b> {prose(requirement.justification)}</p> ")
+    if row.proof:
+        notes.append(f"<p><b>{row.proof.state.spelled.capitalize()}:</b> {prose(row.proof.fact)}</p> ")
+    name = anchor(requirement.id)
     return (
-        f'<details class="item row" id="r{index}" data-state="{row.coverage}" data-categories="{categories}">'
-        f"<summary>{badge(row.coverage, STATES[row.coverage])} <code>{text(requirement.ref)}</code> "
-        f"<span>{title}{text(requirement.statement)}</span> <small>{_marks(row, findings)}</small></summary> "
-        f"<div>{''.join(notes)}<p>Declared at <code>{text(str(requirement.location))}</code></p> "
+        f'<details class="item row" id="{name}" data-state="{state}" data-categories="{categories}">'
+        f"<summary>{badge(state, STATES[state])} <code>{text(requirement.ref)}</code> "
+        f"<span>{title}{prose(requirement.statement)}</span> "
+        f"<small>{_marks(row, findings)}</small></summary> "
+        f'<div>{"".join(notes)}<p class="place">{text(str(requirement.location))} <a '
+        f'href="#{name}">link</a></p> '
         f"<ul>{''.join(map(_test, row.tests))}{''.join(map(_finding, findings))}</ul></div></details>\n"
     )
 
@@ -51,7 +66,7 @@ def _marks(row: RequirementRow, findings: Sequence[Finding]) -> str:
     marks = [
         any(finding.blocking for finding in findings) and badge("error", "blocks"),
         any(finding.category in CHANGES for finding in findings) and badge("changed"),
-        any(finding.known_debt for finding in findings) and badge("debt"),
+        not row.is_owed and any(finding.known_debt for finding in findings) and badge("debt"),
         not row.in_focus and badge("info", "out of focus"),
     ]
     return " ".join((*(mark for mark in marks if mark), plural(len(row.tests), "test")))
@@ -62,11 +77,11 @@ def _test(test: BoundTest) -> str:
     outcome, message = outcome_of(test), test.case.message.strip()
     said = message and "<pre>" + "&#10;".join(map(text, message.expandtabs().splitlines())) + "</pre>"
     state = badge(outcome, STATES.get(outcome, ""))
-    return f"<li>{state} {text(test.case.label)} <code>{text(place)}</code> {said}</li>"
+    return f"<li>{state} {text(test.case.label)} <code class='place'>{text(place)}</code> {said}</li>"
 
 
 def _finding(finding: Finding) -> str:
     return (
-        f"<li>{badge(level_of(finding))} <b>{finding.category}</b> {text(finding.message)} "
+        f"<li>{badge(level_of(finding))} <b>{finding.category}</b> {prose(finding.message)} "
         f"{before_and_after(finding.change)}</li>"
     )

@@ -8,7 +8,15 @@ from pathlib import Path
 
 from shallnot.api import CHANGES, Finding, Report, RequirementRow, View, __version__
 from shallnot.api.reporters import plural
-from shallnot.builtin.reporters.common import STATES, folded, shown_findings, totals, verdict_of
+from shallnot.builtin.reporters.common import (
+    STATES,
+    counts_by_state,
+    folded,
+    shown_findings,
+    state_of,
+    totals,
+    verdict_of,
+)
 from shallnot.builtin.reporters.html.findings import Findings
 from shallnot.builtin.reporters.html.markup import text
 from shallnot.builtin.reporters.html.matrix import matrix
@@ -23,7 +31,7 @@ def render(report: Report, view: View) -> Iterator[str]:
         every += [finding for finding in report.hidden() if finding.known_debt]
     findings = Findings(report.rows)
     yield _head(report, style, script)
-    yield f"<body><header>{_verdict(report)}{_coverage(report)}{_facts(report)}</header>\n"
+    yield f"<body><header>{_verdict(report, view)}{_coverage(report)}{_facts(report)}</header>\n"
     yield f"{_filters(report.rows, every)}\n<main>"
     yield from findings.section("Changes", [finding for finding in shown if finding.category in CHANGES])
     yield from findings.section("Findings", [finding for finding in shown if finding.category not in CHANGES])
@@ -51,7 +59,7 @@ def _allowed(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def _verdict(report: Report) -> str:
+def _verdict(report: Report, view: View) -> str:
     blocking = report.summary.blocking
     changes = sum(finding.category in CHANGES for finding in report.shown)
     remarks = [
@@ -59,17 +67,19 @@ def _verdict(report: Report) -> str:
         report.summary.planned and f"{report.summary.planned} planned and not built",
         changes and f"{plural(changes, 'change')} to review",
         report.summary.debt_left and f"{report.summary.debt_left} of known debt",
+        report.is_partial and "partial: only some tests ran",
         report.advisory and "advisory: exit 0",
     ]
     return (
-        f'<h1><span class="tool">shallnot</span> <b class="{report.verdict}">{report.verdict.upper()}</b> '
+        f'<h1><span class="tool">{text(view.project)} · shallnot</span> <b '
+        f'class="{report.verdict}">{report.verdict.upper()}</b> '
         f"<span>{' · '.join(map(str, filter(None, remarks)))}</span></h1>"
     )
 
 
 def _coverage(report: Report) -> str:
     summary = report.summary
-    counts = {state: count for state, count in summary.coverage.items() if count}
+    counts = {state: count for state, count in counts_by_state(report).items() if count}
     # SVG, since the policy allows no style attribute to give a width in.
     parts, start = [], 0
     for state, count in counts.items():
@@ -80,10 +90,21 @@ def _coverage(report: Report) -> str:
     )
     return (
         f'<p class="total"><b>{summary.coverage["covered"]} of {summary.due}</b> '
-        "testable requirements in focus are covered</p>"
+        f"requirements that are due are covered. <span>{_how_many_are_due(report)}</span></p>"
         f'<svg class="bar" viewBox="0 0 {start} 1" preserveAspectRatio="none" aria-hidden="true">'
         f'{"".join(parts)}</svg><ul class="legend">{legend}</ul>'
     )
+
+
+def _how_many_are_due(report: Report) -> str:
+    summary = report.summary
+    not_due = {
+        "out of focus": summary.known - summary.in_focus,
+        "non-testable": summary.coverage["non_testable"],
+        "planned": summary.coverage["planned"],
+    }
+    others = ", ".join(f"{number} {state}" for state, number in not_due.items() if number)
+    return others and f"The list below has {summary.known}, of which these are not due: {others}."
 
 
 def _facts(report: Report) -> str:
@@ -92,7 +113,7 @@ def _facts(report: Report) -> str:
 
 
 def _filters(rows: Sequence[RequirementRow], findings: Sequence[Finding]) -> str:
-    present = {row.coverage.value for row in rows}
+    present = set(map(state_of, rows))
     states = "".join(
         f'<button type="button" class="{state}" value="{state}" aria-pressed="false">{name}</button>'
         for state, name in STATES.items()
@@ -103,11 +124,12 @@ def _filters(rows: Sequence[RequirementRow], findings: Sequence[Finding]) -> str
         f'<option value="{category}">{category} ({counts[category]})</option>' for category in sorted(counts)
     )
     return (
-        '<div id="filters" role="search" hidden>'
+        '<div class="filters" role="search" hidden>'
         '<input type="search" aria-label="Search" placeholder="Search IDs, statements, tests  ( / )">'
         f'<div role="group" aria-label="Coverage">{states}</div>'
         f'<select aria-label="Category"><option value="">Any category</option>{categories}</select>'
-        '</div><p id="filtered" role="status"></p>'
+        '<button type="reset">Clear</button><a class="jump" href="#all:requirements">To the requirements</a>'
+        '</div><p id="the:filter" role="status"></p>'
     )
 
 

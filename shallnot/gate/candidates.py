@@ -1,0 +1,134 @@
+"""Finds the untagged tests that may verify a requirement already."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from attrs import frozen
+
+from shallnot.files.text import decode_loosely
+from shallnot.gate.outlines import OutlinedFile, read_outlined
+from shallnot.gate.tests_side import TestSide
+from shallnot.gate.workspace import Workspace
+from shallnot.model.sources import SourceTest
+from shallnot.model.specs import Requirement
+from shallnot.model.text import listed
+
+_MOST = 5
+_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])|[^\W\d_a-zA-Z]{2,}")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
+_COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
+# A mention outweighs any words. Many features share each ID, so one counts for far more beside its
+# feature's name.
+_OWN_MENTION, _MENTION_NEARBY, _FEATURE_NAMED, _ALL_WORDS = 4, 1, 3, 2
+_LEAST_SHARE, _LEAST_WORDS = 0.3, 2
+
+
+@frozen(kw_only=True)
+class _Untagged:
+    test: SourceTest
+    #: Its name and source, with the comment above it.
+    text: str
+    #: The titles and comments of its file and of the groups around it.
+    around: str
+    #: Its file's path and whole text.
+    file_text: str
+    words: frozenset[str]
+
+
+class Candidates:
+    """It only offers. Whether a test verifies a requirement is for a reader to say."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def for_requirement(self, requirement: Requirement) -> list[tuple[SourceTest, str]]:
+        """The likeliest first, each with the reason."""
+        scope, _, name = requirement.id.rpartition("/")
+        mention, feature = _mention_of(name), _mention_of_feature(scope)
+        weights = {word: self._weights[word] for word in _words_of(requirement.text) if word in self._weights}
+        whole = sum(sorted(weights.values())[-10:]) or 1
+        scored = []
+        for each in self._untagged:
+            shared = sorted(each.words.intersection(weights), key=lambda word: (-weights[word], word))
+            share = min(sum(map(weights.__getitem__, shared)) / whole, 1)
+            score, why = _ALL_WORDS * share, f"shares the words {listed(shared, 4)}"
+            if mention.search(each.text):
+                score, why = score + _OWN_MENTION, f"mentions {name}"
+            elif mention.search(each.around):
+                score, why = score + _MENTION_NEARBY, f"stands under a mention of {name}"
+            elif share < _LEAST_SHARE or len(shared) < _LEAST_WORDS:
+                continue
+            if feature and why.endswith(name) and feature.search(each.file_text):
+                score += _FEATURE_NAMED + bool(feature.search(each.text))
+            scored.append((-score, each.test.file, each.test.line, why, each.test))
+        return [(test, why) for *_, why, test in sorted(scored, key=lambda entry: entry[:3])[:_MOST]]
+
+    @cached_property
+    def _weights(self) -> dict[str, float]:
+        """The rarer a word is among the tests, the more it says."""
+        counts = Counter(*each.words for each in self._untagged)
+        return {word: math.log((1 + len(self._untagged)) / count) for word, count in counts.items()}
+
+    @cached_property
+    def _untagged(self) -> list[_Untagged]:
+        inventory = self._workspace.inventory
+        side = TestSide(self._workspace, inventory.tests)
+        suffixes = tuple(*extractor.suffixes for extractor in self._workspace.plugins.extractors)
+        paths = [path for path in inventory.source_files if path.endswith(suffixes) and path in side]
+        return [*self._untagged_in(file) for file in read_outlined(self._workspace.context, paths).values()]
+
+    def _untagged_in(self, file: OutlinedFile) -> Iterator[_Untagged]:
+        whole = decode_loosely(self._workspace.tree.read(file.path))
+        lines, file_text = whole.split("\n"), f"{file.path}\n{whole}"
+        spans = {test: file.spans_of(test) for test in file.tests}
+        head_ends = min((_with_comment(lines, way[0][0]) for way in spans.values() if way), default=0)
+        for test, way in spans.items():
+            if test.tags or test.dynamic or not way:
+                continue
+            *groups, (first, last) = way
+            text = "\n".join((test.name, *lines[_with_comment(lines, first) : last]))
+            around = [
+                *lines[:head_ends],
+                *(*lines[_with_comment(lines, start) : start + 3] for start, _ in groups),
+            ]
+            yield _Untagged(
+                test=test, text=text, around="\n".join(around), file_text=file_text, words=_words_of(text)
+            )
+
+
+def _with_comment(lines: list[str], first: int) -> int:
+    """The index at which the comment above a line starts."""
+    index = first - 1
+    while 0 < index <= len(lines) and _COMMENT.match(lines[index - 1]):
+        index -= 1
+    return index
+
+
+def _words_of(text: str) -> frozenset[str]:
+    return frozenset(_ENDING.sub("", word.lower()) for word in set(_WORD.findall(text)))
+
+
+def _mention_of(name: str) -> re.Pattern[str]:
+    """Matches an ID as people write it in names and comments: `FR-007`, `fr_7`, `TestFR007`."""
+    if re.fullmatch(r"[\d.]+", name):
+        # A bare number is an ID only behind such a word.
+        return re.compile(
+            rf"(?i)(?:\breq|\bac\b|criteri|validates)[^\n]{{0,60}}?(?<![\d.]){re.escape(name)}(?!\.?\d)"
+        )
+    parts = [
+        f"0*{int(part)}" if part.isdecimal() else re.escape(part)
+        for part in re.findall(r"\d+|[^\W\d_]+", name)
+    ]
+    return re.compile(rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{'[-_. ]?'.join(parts)})(?![a-z]|\.?\d)")
+
+
+def _mention_of_feature(scope: str) -> re.Pattern[str] | None:
+    """Matches a feature's name, or its number behind a word such as "spec"."""
+    numbered = re.fullmatch(r"(\d+)-(.+)", scope)
+    if numbered is None:
+        return re.compile(rf"(?i){re.escape(scope).replace(r'\-', '[-_ ]?')}") if scope else None
+    words = re.escape(numbered[2]).replace(r"\-", "[-_ ]?")
+    return re.compile(rf"(?i)(?:specs?|feature)[-_ /#]*0*{int(numbered[1])}(?!\d)|{words}")
