@@ -18,7 +18,7 @@ from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.baseline import Baseline
 from shallnot.model.findings import Change
-from shallnot.model.sources import SourceTest, TestId
+from shallnot.model.sources import SourceFile, SourceTest, TestId
 from shallnot.model.tags import bare_id
 from shallnot.model.text import shorten
 
@@ -72,6 +72,26 @@ class TouchedTests:
         for path in code:
             self._compare_tests(path)
         self._follow([*self._causes_in(path) for path in self.files])
+
+    @cached_property
+    def grafts(self) -> dict[str, str]:
+        """For each file in which touched tests stand beside the code, the new code with the earlier tests."""
+        trees = self._workspace.tree, self._earlier
+        grafts = {}
+        for path in {test.file for test in self.edits}.intersection(self.after).difference(self.files):
+            for extractor in self._workspace.plugins.extractors:
+                if extractor.with_earlier_tests and path.endswith(extractor.suffixes):
+                    now, before = (
+                        SourceFile(path=path, text=decode_loosely(tree.read(path))) for tree in trees
+                    )
+                    grafts[path] = extractor.with_earlier_tests(now, before)
+        return grafts
+
+    def can_replay(self, test: SourceTest) -> bool:
+        """Whether its earlier version can be put beside the new code."""
+        return (
+            test.file in self.test_side or test.file in self.grafts or test.file not in self._earlier.changed
+        )
 
     def _is_code(self, path: str) -> bool:
         return path.endswith(self._suffixes) or path in self._tagged_files

@@ -8,7 +8,7 @@ from attrs import evolve
 from shallnot.judge.citations import Citation, Citations
 from shallnot.judge.matching import SourceTag
 from shallnot.judge.outcomes import standing_outcomes
-from shallnot.judge.source_tags import ANYTHING, SourceSet
+from shallnot.judge.source_tags import ANYTHING, SourceSet, cited_by
 from shallnot.model.evidence import Evidence
 from shallnot.model.findings import Category
 from shallnot.model.inventory import Inventory
@@ -78,7 +78,7 @@ class Binding:
         untagged = self.untagged[path] = []
         self.total += len(results.cases)
         for case in standing_outcomes(results.cases):
-            cited = self.citations.of_case(case)
+            cited = cited_by(case, path, self.source_sets, self.citations)
             if not cited:
                 untagged.append(case)
             elif cited[0].defect is None or _any_well_formed(cited):

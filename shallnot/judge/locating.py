@@ -6,7 +6,7 @@ from attrs import frozen
 
 from shallnot.judge.citations import Citations
 from shallnot.judge.outcomes import standing_outcomes
-from shallnot.judge.source_tags import SourceSet
+from shallnot.judge.source_tags import SourceSet, cited_by
 from shallnot.model.inventory import Sources
 from shallnot.model.results import FAILING, Case, Outcome, Results
 from shallnot.model.sources import Extractor, Identity, SourceTest
@@ -51,7 +51,7 @@ def _find(
     case: Case, path: str, source_sets: Sequence[tuple[SourceSet, Extractor]], citations: Citations
 ) -> tuple[LocatedCase, list[Identity]]:
     """Also gives the identities of the case: its own, and then those of any tests around it."""
-    cited = citations.of_case(case)
+    cited = cited_by(case, path, [source_set for source_set, _ in source_sets], citations)
     ids = frozenset(citation.id for citation in cited if citation.id)
     for source_set, extractor in source_sets:
         tags = [*source_set.citing(case, citation.ref, path) for citation in cited]

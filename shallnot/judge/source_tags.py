@@ -7,7 +7,7 @@ from shallnot.judge.citations import Citation, Citations
 from shallnot.judge.matching import SourceTag, TagIndex
 from shallnot.model.hollow import Hollowness
 from shallnot.model.inventory import Sources
-from shallnot.model.results import Case
+from shallnot.model.results import Case, Outcome
 from shallnot.model.sources import SourceTest
 
 #: Stands for whatever a test's results cite.
@@ -63,3 +63,18 @@ class SourceSet:
     @cached_property
     def _every_test(self) -> TagIndex:
         return TagIndex(SourceTag(test, ANYTHING, test.line, None, exact=True) for test in self._tests)
+
+
+def cited_by(
+    case: Case, results_file: str, source_sets: Sequence[SourceSet], citations: Citations
+) -> tuple[Citation, ...]:
+    """What a result cites. A tag that it only printed needs its source's word for it."""
+    cited = citations.of_case(case)
+    if not case.tags_are_printed:
+        return cited
+    for source_set in source_sets:
+        if case.outcome is not Outcome.PASSED and (test := source_set.test_of(case, results_file)):
+            return citations.of_test(test)
+        if confirmed := [each for each in cited if source_set.citing(case, each.ref, results_file)]:
+            return tuple(confirmed)
+    return ()

@@ -40,6 +40,8 @@ class Suite:
 
     #: As the runner wrote it.
     name: str = ""
+    #: The names of the suites around it, from the outermost.
+    parents: tuple[str, ...] = ()
     #: None where the header gives no number.
     claimed_tests: int | None = None
     #: How many of them the header counts as skipped.
@@ -68,6 +70,11 @@ class Case:
     file: str = ""
     #: The duration as the runner wrote it.
     time: str = ""
+    #: The `type` of its `skipped` element, if it has one, even where a failure outweighs that.
+    skip_type: str = ""
+    #: Its `verifies` properties were printed, which the code under test can do too. So they bind only where
+    #: the test's own source holds them. Unless it passed, it may not have come to print its source's tags.
+    tags_are_printed: bool = False
     #: It passed after failed attempts.
     flaky: bool = False
     #: The runner expected it to fail, so its pass proves nothing.

@@ -66,6 +66,7 @@ class Flaw(Enum):
     NOT_AWAITED = "does not wait for its assertions"
     NOT_CHECKED = "collects soft assertions, and never checks them"
     ONLY_TYPES = "checks only types, which a run does not"
+    ANY_ERROR = "passes on any error at all, even that of code which is not written yet"
     #: It may well be able to fail, so the test is reported and not called hollow.
     UNREADABLE = "holds syntax that its parser cannot read"
 
@@ -207,6 +208,9 @@ class Extractor:
     shared_files: tuple[str, ...] = ()
     #: Splits a file into sections. Without it, any edit of a file touches all its tests.
     outline: Callable[[SourceFile], Outline] | None = None
+    #: For tests that share a file with the code. Gets the file as it is and as it was, and gives the present
+    #: code with the earlier tests. Without it, such tests are not replayed.
+    with_earlier_tests: Callable[[SourceFile, SourceFile], str] | None = None
 
 
 #: The helpers of each file, by its path.

@@ -3,7 +3,8 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from shallnot.files.earlier_tree import LINK_MODE, PROGRAM_MODE, EarlierTree
 from shallnot.files.git import Git
@@ -20,6 +21,9 @@ _MOST_IGNORED_FILES = 3000
 _MOST_IGNORED_BYTES = 64 * 2**20
 # Among the dependencies, tools write to the folders with such names.
 _CACHES = (".cache", ".vite", ".tmp")
+
+#: Files that differ from the present ones, each with its text. None stands for its earlier version.
+type Versions = Mapping[str, str | None]
 
 
 class ScratchCopy:
@@ -41,7 +45,7 @@ class ScratchCopy:
         needs = [runner.replaying for runner in workspace.plugins.runners]
         self._dependencies = {*need.dependencies for need in needs}
         self._left_out = {WORK_FOLDER, *TOOL_FOLDERS, *(*need.outputs for need in needs)} - self._dependencies
-        self._at_earlier: frozenset[str] = frozenset()
+        self._at_earlier: Versions = {}
 
     def fill(self) -> None:
         os.mkdir(self.scratch)
@@ -61,20 +65,22 @@ class ScratchCopy:
     def path_of(self, real: str) -> str:
         return os.path.normpath(os.path.join(self.top, os.path.relpath(real, self.real_top)))
 
-    def switch(self, at_earlier: Collection[str]) -> None:
-        """Puts these files at their earlier versions, and all the others at their present ones."""
-        paths = sorted(self._at_earlier.symmetric_difference(at_earlier), reverse=True)
+    def switch(self, at_earlier: Versions) -> None:
+        """Puts these files at these versions, and all the others at their present ones."""
+        paths = sorted({path for path, _ in self._at_earlier.items() ^ at_earlier.items()}, reverse=True)
         # A file and a folder may have swapped places, so everything goes before anything comes.
         for path in paths:
             with os_errors(path, "replaced"):
                 self._remove(self.path_of(self._tree.absolute(path)))
         for path in paths:
             with os_errors(path, "copied"):
-                if path in at_earlier:
+                if path not in at_earlier:
+                    self._write_present(path)
+                elif (text := at_earlier[path]) is None:
                     self._write_earlier(path)
                 else:
-                    self._write_present(path)
-        self._at_earlier = frozenset(at_earlier)
+                    Path(self._make_way_for(path)).write_text(text, encoding="utf-8")
+        self._at_earlier = dict(at_earlier)
 
     def _clone(self) -> None:
         """Tests may need a repository. With a link to the real one, their commits would land there."""

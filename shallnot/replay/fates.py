@@ -10,6 +10,7 @@ from shallnot.model.replay import Fate
 from shallnot.model.sources import HOLE, SourceTest, TestId
 from shallnot.model.tags import bare_id
 from shallnot.model.text import shorten
+from shallnot.replay.copying import Versions
 from shallnot.replay.running import CopyRun, CopyRunner
 
 _MOST_ROUNDS = 5
@@ -26,11 +27,11 @@ class Fates:
     """`files` are the changed files of the tests, and `everything` all the changed files."""
 
     def __init__(
-        self, runner: CopyRunner, files: Collection[str], everything: Collection[str], missing_name: str
+        self, runner: CopyRunner, files: Versions, everything: Collection[str], missing_name: str
     ) -> None:
         self._runner = runner
-        self._files = set(files)
-        self._everything = everything
+        self._files = dict(files)
+        self._everything = dict.fromkeys(everything)
         self._missing_name = missing_name
         #: The results of each earlier test on the new code.
         self.cases: dict[TestId, list[LocatedCase]] = {}
@@ -98,7 +99,7 @@ class Fates:
             else:
                 self.others[identity] = Fate.NOT_REPLAYED, "it failed, and then passed on the same files"
 
-    def _outcomes(self, at_earlier: Collection[str], tests: Sequence[SourceTest]) -> dict[str, bool]:
+    def _outcomes(self, at_earlier: Versions, tests: Sequence[SourceTest]) -> dict[str, bool]:
         """Whether each case that ran passed, by its label."""
         cases = self._runner.run(at_earlier, tests).cases
         return {located.case.label: not located.failed for located in cases if located.ran}
@@ -111,7 +112,7 @@ class Fates:
 
     def _take_out_blamed(self, run: CopyRun, pending: Sequence[SourceTest]) -> bool:
         """Gives up the files that the errors name. Their new versions let the files beside them load."""
-        candidates = self._files | {test.file for test in pending}
+        candidates = self._files.keys() | {test.file for test in pending}
         candidates -= {located.test.file for located in run.cases if located.test and located.ran}
         blamed = {}
         for path in sorted(candidates - self.unloaded_files.keys()):
@@ -122,7 +123,7 @@ class Fates:
         helpers = blamed.keys() - {test.file for test in pending}
         for path in helpers or blamed:
             self.unloaded_files[path] = blamed[path]
-            self._files.discard(path)
+            self._files.pop(path, None)
             self.others |= {
                 bare_id(test): (Fate.UNLOADED, blamed[path]) for test in pending if test.file == path
             }

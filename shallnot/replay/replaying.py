@@ -101,7 +101,7 @@ class _Replayer:
         if not (refusal or terms.settings.test_commands):
             refusal = "there is no test command to run it with"
         for test in self._edits:
-            if refusal or test.file not in self._touched.test_side:
+            if refusal or not self._touched.can_replay(test):
                 reason = refusal or "it shares its file with the code under test"
                 self._fates[bare_id(test)] = Fate.NOT_REPLAYED, reason
         if not refusal:
@@ -148,9 +148,8 @@ class _Replayer:
 
     def _replay_in(self, runner: CopyRunner, tests: Sequence[SourceTest]) -> None:
         patterns = [runner.replaying.missing_name for runner in self._workspace.plugins.runners]
-        fates = Fates(
-            runner, self._touched.files, self._terms.earlier.changed, "|".join(filter(None, patterns))
-        )
+        versions = dict.fromkeys(self._touched.files) | self._touched.grafts
+        fates = Fates(runner, versions, self._terms.earlier.changed, "|".join(filter(None, patterns)))
         failing_now = {bare_id(located.test) for located in self._now if located.test and located.failed}
         try:
             fates.replay(tests)

@@ -21,7 +21,7 @@ from shallnot.model.inventory import Sources
 from shallnot.model.runners import Copy, Package
 from shallnot.model.settings import Command, Settings
 from shallnot.model.sources import SourceTest
-from shallnot.replay.copying import ScratchCopy
+from shallnot.replay.copying import ScratchCopy, Versions
 
 _INSTALLS = re.compile(r"(?<![\w./:=-])(?:install|sync|ci)(?![\w./:=-])")
 # Git sets these for its own hooks, and they would lead a test's git back to the real repository.
@@ -63,7 +63,7 @@ class CopyRunner:
             settings=settings,
         )
 
-    def run(self, at_earlier: Collection[str], tests: Collection[SourceTest] | None) -> CopyRun:
+    def run(self, at_earlier: Versions, tests: Collection[SourceTest] | None) -> CopyRun:
         """Runs at least these tests, or with None the whole suite, with those files as they were."""
         self._copy.switch(at_earlier)
         step = self._step(tests)

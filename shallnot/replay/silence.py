@@ -69,7 +69,7 @@ class Silence:
         chosen = None
         if not self._selection_changed and suspects <= self._with_result:
             chosen = [self._kept[identity] for identity in suspects]
-        run = runner.run(self._earlier.changed, chosen)
+        run = runner.run(dict.fromkeys(self._earlier.changed), chosen)
         if not run.cases:
             raise NoVerdictError("the earlier files gave no result in a copy of the project")
         before = _count(run.cases)

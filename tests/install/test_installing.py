@@ -104,15 +104,16 @@ def test_one_adapter_brings_no_other_adapters_library(project, install):
 
 @pytest.mark.verifies("PLUGIN-3~1")
 def test_the_tutorials_adapter_installs_conforms_and_gates(project, install, checkout):
-    example = checkout / "docs/examples/shallnot-node-test"
+    example = checkout / "docs/examples/shallnot-tape"
     shallnot = install(f'{UV} "shallnot @ git+file://$CHECKOUT" --with {example}')
     project.environment["PATH"] = f"{installed('javascript')}/conda/bin:{project.environment['PATH']}"
+    (project.root / "node_modules").symlink_to(installed("scripts") / "node_modules")
     run = project.call(project.root / "../tools/shallnot/bin/python", example / "conformance.py")
     assert run.code == 0, run.err
-    test = 'import test from "node:test";\ntest("a [verifies REQ-1~1]", (t) => t.assert.ok(t.name));\n'
-    project.write(
-        {"package.json": '{"scripts": {"test": "node --test"}}', "test/a.mjs": test, "specs/a.md": "REQ-1: a"}
-    )
+    test = 'const test = require("tape");\ntest("a [verifies REQ-1~1]", async (t) => t.ok(t.name));\n'
+    manifest = '{"devDependencies": {"tape": "*"}}'
+    project.write({"package.json": manifest, "test/a.js": test, "specs/a.md": "REQ-1: a"})
+
     assert shallnot("init").code == 0
     assert shallnot("gate").code == 0
-    assert sum(len(each.read_text().splitlines()) for each in example.iterdir() if each.is_file()) < 100
+    assert sum(len(each.read_text().splitlines()) for each in example.iterdir() if each.is_file()) < 110

@@ -40,6 +40,13 @@ _GO_TEST = """
         }
     }
 """
+_RUST_TEST = """
+    #[test]
+    fn test_NAME() {
+        println!("[verifies REQ-1~1]");
+        assert_eq!(a::fee(TOTAL), FEE);
+    }
+"""
 _JAVA_TEST = """
     import org.junit.jupiter.api.*;
 
@@ -75,6 +82,13 @@ def vitest_shop(code="src/ship.js", test="src/{}.test.js", module="./ship.js"):
     return shop("vitest", code, source, test, _JAVASCRIPT_TEST.replace("IMPORTS", imports))
 
 
+def script_shop(runner, imports, test="tests/{}.test.js"):
+    template = _JAVASCRIPT_TEST.replace("IMPORTS", f'{imports} const {{ fee }} = require("../ship");')
+    if "expect" not in imports:
+        template = template.replace("expect(fee(TOTAL)).toBe(FEE)", "assert.equal(fee(TOTAL), FEE)")
+    return shop(runner, "ship.js", "exports.fee = (total) => (total >= 50 ? 2 : 7);\n", test, template)
+
+
 def java_shop(runner):
     source = "class Ship { static int fee(int total) { return total >= 50 ? 2 : 7; } }\n"
     return shop(runner, "src/main/java/Ship.java", source, "src/test/java/{}Test.java", _JAVA_TEST)
@@ -97,6 +111,17 @@ SHOPS = {
         "package a\n\nfunc fee(total int) int {\n\tif total >= 50 {\n\t\treturn 2\n\t}\n\treturn 7\n}\n",
         "{}_test.go",
         _GO_TEST,
+    ),
+    "playwright": script_shop("playwright", 'const { expect, test } = require("@playwright/test");'),
+    "bun": script_shop("bun", 'const { expect, test } = require("bun:test");'),
+    "node": script_shop("node", 'const { test } = require("node:test"), assert = require("assert");'),
+    "mocha": script_shop("mocha", 'const test = it, assert = require("assert");', "test/{}.js"),
+    "rust": shop(
+        "rust",
+        "src/lib.rs",
+        "pub fn fee(total: u32) -> u32 {\n    if total >= 50 { 2 } else { 7 }\n}\n",
+        "tests/{}.rs",
+        _RUST_TEST,
     ),
     "maven": java_shop("maven"),
     "gradle": java_shop("gradle"),

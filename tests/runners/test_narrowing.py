@@ -39,7 +39,7 @@ def two_files(project, runner):
 
 
 @pytest.mark.verifies("RUN-4~1")
-@pytest.mark.parametrize("runner", ["pytest", "jest", "vitest", "go", "maven", "gradle"])
+@pytest.mark.parametrize("runner", [name for name in LANGUAGES if name != "gradle-kotlin"])
 def test_only_the_chosen_test_runs(project, monkeypatch, runner):
     assert narrowed_run(two_files(project, runner), monkeypatch, "REQ-2~1") == ["not_run", "covered"]
 
@@ -50,11 +50,11 @@ def test_a_line_that_only_a_shell_understands_runs_whole(project, monkeypatch):
     assert coverage == ["covered", "covered"]
 
 
-@pytest.mark.parametrize("runner", ["pytest", "jest", "vitest", "go", "maven"])
+@pytest.mark.parametrize("runner", [name for name in LANGUAGES if not name.startswith("gradle")])
 def test_a_failing_test_with_no_tag_is_placed_in_its_source(project, runner):
     language = LANGUAGES[runner]
     untagged = language.write("plain", "REF", language.fails)
-    for tag in ('@pytest.mark.verifies("REF")\n', " [verifies REF]"):
+    for tag in ('@pytest.mark.verifies("REF")\n', " [verifies REF]", 'println!("[verifies REF]");'):
         untagged = untagged.replace(tag, "")
     prepare(project, runner)
     equipped(project, {language.file: language.source(language.write("first", "REQ-1~1"), untagged)})

@@ -53,6 +53,35 @@ JEST = Language(
 VITEST = Language(
     **vars(JEST) | {"file": "tests/a.test.ts", "head": 'import { expect, test } from "vitest";\n'}
 )
+PLAYWRIGHT = Language(**vars(VITEST) | {"head": 'import { expect, test } from "@playwright/test";\n'})
+BUN = Language(**vars(VITEST) | {"head": 'import { expect, test } from "bun:test";\n'})
+NODE = Language(
+    **vars(JEST)
+    | {
+        "head": 'const { test } = require("node:test"), assert = require("node:assert");\n',
+        "passes": "assert.equal(size, 2);",
+        "fails": "assert.equal(size, 3);",
+    }
+)
+MOCHA = Language(
+    **vars(NODE)
+    | {
+        "file": "test/a.js",
+        "head": 'const assert = require("node:assert");\n',
+        "test": JEST.test.replace("testSKIP", "itSKIP"),
+        "unrun": ("test/deeper/other.js", "// Sums\n"),
+    }
+)
+RUST = Language(
+    file="tests/a.rs",
+    head="// Sums\n",
+    test='SKIP#[test] fn NAME() { println!("[verifies REF]"); let size = "ab".len(); BODY }\n',
+    tail="",
+    passes="assert_eq!(size, 2);",
+    fails="assert_eq!(size, 3);",
+    skip="#[ignore] ",
+    unrun=("src/other.rs", "// Sums\n"),
+)
 GO = Language(
     file="a_test.go",
     head='package a\n\nimport "testing"\n\nfunc TestA(t *testing.T) {\n',
@@ -88,10 +117,23 @@ LANGUAGES = {
     "pytest": PYTHON,
     "jest": JEST,
     "vitest": VITEST,
+    "playwright": PLAYWRIGHT,
+    "node": NODE,
+    "bun": BUN,
+    "mocha": MOCHA,
+    "rust": RUST,
     "go": GO,
     "maven": JAVA,
     "gradle": JAVA,
     "gradle-kotlin": KOTLIN,
+}
+
+
+_MANIFESTS = {
+    "playwright": {"devDependencies": {"@playwright/test": "*"}},
+    "node": {"scripts": {"test": "node --test"}},
+    "bun": {"scripts": {"test": "bun test"}},
+    "mocha": {"scripts": {"test": "mocha"}},
 }
 
 
@@ -106,6 +148,17 @@ def prepare(project, runner, folder=".", release="current"):
         (home / "node_modules").symlink_to(tools / release / "node_modules")
         project.write({".gitignore": "node_modules\n"})
         _use(project, tools / "conda/bin", npm_config_update_notifier="false", npm_config_offline="true")
+    elif runner in _MANIFESTS:
+        modules = installed("scripts") / "node_modules"
+        (home / "package.json").write_text(json.dumps(_MANIFESTS[runner]))
+        (home / "node_modules").symlink_to(modules)
+        project.write({".gitignore": "node_modules\n"})
+        programs = modules / ".bin", installed("javascript") / "conda/bin"
+        _use(project, *programs, npm_config_update_notifier="false", npm_config_offline="true")
+    elif runner == "rust":
+        manifest = '[package]\nname = "a"\nedition = "2024"\n'
+        project.write({f"{folder}/Cargo.toml": manifest, f"{folder}/src/lib.rs": ""})
+        _use(project, installed("rust") / "conda/bin", CARGO_NET_OFFLINE="true")
     elif runner == "go":
         tools = installed("go")
         (home / "go.mod").write_text("module example.com/a\n\ngo 1.25\n")

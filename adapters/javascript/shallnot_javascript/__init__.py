@@ -1,4 +1,4 @@
-"""The reading of JavaScript and TypeScript tests, which shallnot's Jest and Vitest adapters share."""
+"""The reading of JavaScript and TypeScript tests, which the adapters of their runners share."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,8 +12,8 @@ TAG_FORM = 'test("... [verifies {ref}]", () => { ... })'
 
 
 def joined(titles: str) -> str:
-    """One spelling for a test's titles, which Jest joins with a space and Vitest with ` > `."""
-    return fold(titles.replace(" > ", " "))
+    """One spelling for a test's titles, which runners join with a space, ` > ` or ` › `."""
+    return fold(titles.replace(" > ", " ").replace(" › ", " "))
 
 
 def identify(case: Case) -> Iterator[Identity]:

@@ -31,6 +31,9 @@ _OF_ASSERT = re.compile(
 # A project's own, such as `expectFee`. Its definition tells whether it asserts.
 _OWN_ASSERTION = re.compile(r"(?:assert|expect)[A-Z]\w*")
 _IGNORES = re.compile(rb"\(?\w*\)? => (?:\{\s*\}|undefined|null)|noop|console\.\w+")
+_DRIVES_A_PAGE = re.compile(rb"await (?:this\.)?\w*[pP]age\.(?!find)|\(\{[^)]*\bpage\b[^)]*\)\s*=>")
+# Playwright's waits that a wrong page does not fail.
+_ONLY_WAITS = ("waitForTimeout", "waitForLoadState")
 _OF_CONTEXT = frozenset({"is", "not", "true", "false", "truthy", "falsy", "same", "like", "regex", "plan"})
 
 
@@ -39,7 +42,12 @@ def _role(node: SyntaxNode, chain: Chain) -> Role | None:
         if len(chain.names) == 1 and _OWN_ASSERTION.fullmatch(chain.names[0]) and len(chain.arguments) > 0:
             return Role.CHECK
         return weigh(chain.names, operands_of(chain))
-    if chain.ends_in_call and sounds_checking(chain.names[-1]) and is_statement(node):
+    last = chain.names[-1]
+    if last in _ONLY_WAITS or (last == "check" and len(chain.names) > 1 and _drives_a_page(node)):
+        return None
+    if last == "waitFor" and len(chain.names) > 1 and _drives_a_page(node):
+        return Role.ASSERTION
+    if chain.ends_in_call and sounds_checking(last) and is_statement(node):
         return Role.CHECK
     return None
 
@@ -55,6 +63,11 @@ def _asserts(node: SyntaxNode, chain: Chain) -> bool:
         return is_chai and is_statement(node)
     if any(map(sounds_asserting, names)):
         return names[0] != "expect" or last not in ("any", "anything", "extend")
+    if last.startswith("getBy") and len(names) > 1 and names[0] != "screen" and _drives_a_page(node):
+        # A locator only describes an element, and does not look for it.
+        return False
+    if names == ["test", "fail"]:
+        return False
     return bool(
         _THROWING.fullmatch(last)
         or names == ["reject"]
@@ -62,6 +75,14 @@ def _asserts(node: SyntaxNode, chain: Chain) -> bool:
         or (names[0] == "t" and last in _OF_CONTEXT)
         or (_OF_ASSERT.fullmatch(last) and is_statement(node))
     )
+
+
+def _drives_a_page(node: SyntaxNode) -> bool:
+    """Whether it stands in a function that works with a browser's page."""
+    while node := node.parent:
+        if node.type in FUNCTIONS and _DRIVES_A_PAGE.search(node.text):
+            return True
+    return False
 
 
 def _voids(node: SyntaxNode) -> Flaw | None:

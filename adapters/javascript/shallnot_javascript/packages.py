@@ -3,30 +3,32 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
-
-from attrs import frozen
 
 from shallnot.api import Command, Project, RunnerSetup
 from shallnot.api.runners import WORK_FOLDER, outermost, own_files, results_file, roots_holding
 from shallnot_javascript import SUFFIXES
 from shallnot_javascript.scripts import read_manifest, scripts_of, steps_of
+from shallnot_javascript.tools import Tool, other_tools
 
 _LOCK_FILES = {
     "pnpm-lock.yaml": "pnpm",
     "pnpm-workspace.yaml": "pnpm",
     "yarn.lock": "yarn",
     "package-lock.json": "npm",
+    "bun.lock": "bun",
+    "bun.lockb": "bun",
 }
-# How each package manager runs the test script, and an installed program. None of them downloads.
-_RUN_TEST_SCRIPT = {"npm": "npm run test --", "pnpm": "pnpm run test", "yarn": "yarn run test"}
-_RUN_PROGRAM = {"npm": "npx --no-install", "pnpm": "pnpm exec", "yarn": "yarn run"}
-_TEST_FILE = re.compile(r"\.(?:test|spec)\.\w+$|(?:^|/)__tests__/")
+# How each package manager runs a script, and an installed program. None of them downloads.
+_RUN_SCRIPT = {"npm": "npm run {} --", "pnpm": "pnpm run {}", "yarn": "yarn run {}", "bun": "bun run {}"}
+_RUN_PROGRAM = {"npm": "npx --no-install", "pnpm": "pnpm exec", "yarn": "yarn run", "bun": "bun run"}
+_TEST_FILE = re.compile(r"[._](?:test|spec)\.\w+$|(?:^|/)(?:__tests__|test)/")
 _SAMPLE_FOLDER = re.compile(r"(?:^|/)(?:_*fixtures_*|templates?)/")
 # What waits for a person, runs only some tests, rewrites snapshots or sends the results elsewhere.
 _UNFIT_OPTION = re.compile(
-    r"\s(?:(?:--(?:watch(?:All)?|ui|changed(?:Since)?|onlyChanged|update(?:Snapshot)?|inspect(?:-brk)?)|-[uw])(?:=\S+)?"
+    r"\s(?:(?:--(?:watch(?:All)?|headed|debug|inspect(?:-brk)?|changed(?:Since)?|onlyChanged"
+    r"|(?:test-)?update(?:Snapshot|-snapshots)?)|-w|(?:--ui|-u)(?![= ](?:bdd|tdd|qunit|exports)))(?:=\S+)?"
     r"|(?<=vitest )(?:watch|dev)|--(?:outputFile[\w.]*|bail)(?:[= ][\w./][^\s]*)?)(?!\S)"
 )
 _SHELL_SYNTAX = re.compile(r"[|;>&]")
@@ -35,19 +37,6 @@ _ONLY_A_VARIANT = re.compile(
     r"\s(?:run|--run|--ci|--coverage\S*|--silent|--verbose|--runInBand|--reporters?=\S+)(?!\S)"
 )
 _SUITE_SCRIPT = re.compile(r"(?:test|e2e)\b")
-_ANY_OF_OUR_RUNNERS = re.compile(r"\b(?:jest|vitest)\b")
-
-
-@frozen(kw_only=True)
-class Tool:
-    """A runner, as a package.json knows it."""
-
-    name: str
-    #: Matches a step of a script that starts it.
-    starts: str
-    results_suffix: str
-    #: The options that make it write its results to a path.
-    options: Callable[[str], Sequence[str]]
 
 
 def detect_packages(project: Project, tool: Tool) -> RunnerSetup | None:
@@ -58,21 +47,46 @@ def detect_packages(project: Project, tool: Tool) -> RunnerSetup | None:
             manifests[folder] = read_manifest(project, folder)
     users = [folder for folder, manifest in manifests.items() if _is_set_up(project, folder, manifest, tool)]
     if not users:
-        users = [folder for folder, manifest in manifests.items() if _depends_on(manifest, tool.name)]
+        users = [folder for folder, manifest in manifests.items() if _depends_on(manifest, tool.package)]
+    if not users and tool.module:
+        users = _importers(project, tool, manifests)
     if not users:
         return None
     commands = []
     roots: list[str] = []
     steps: list[str] = []
     for folder in outermost(users):
-        scripts = scripts_of(manifests[folder])
+        scripts = scripts_of(manifests.get(folder, {}))
         commands.append(_command(tool, folder, scripts, _manager(project, manifests, folder)))
         steps += _left_out(tool, folder, scripts)
         steps += _inner_packages(project, tool, folder, users)
-        files = own_files(project, f"{folder}/**/*{{{','.join(SUFFIXES)}}}")
-        roots += roots_holding(filter(_TEST_FILE.search, files), folder) or [folder]
+        roots += roots_holding(test_files(project, folder), folder) or [folder]
     ignore = (f"{WORK_FOLDER}/", "node_modules/")
     return RunnerSetup(commands=tuple(commands), tests=outermost(roots), ignore=ignore, steps=tuple(steps))
+
+
+def test_files(project: Project, folder: str) -> list[str]:
+    return list(filter(_TEST_FILE.search, own_files(project, f"{folder}/**/*{{{','.join(SUFFIXES)}}}")))
+
+
+def _importers(project: Project, tool: Tool, manifests: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    """The packages whose tests import the runner's module.
+
+    Left to itself, it would take another's tests too.
+    """
+    imports = re.compile(rf"""(?:from |require\()["']{tool.module}["']""")
+    users = set()
+    for path in test_files(project, "."):
+        if imports.search(project.read_text(path) or ""):
+            users.add(
+                max((folder for folder in manifests if path.startswith(f"{folder}/")), key=len, default=".")
+            )
+    others = other_tools(tool.name)
+    return [
+        folder
+        for folder in sorted(users)
+        if not any(_is_set_up(project, folder, manifests.get(folder, {}), other) for other in others)
+    ]
 
 
 def _is_set_up(project: Project, folder: str, manifest: Mapping[str, Any], tool: Tool) -> bool:
@@ -98,18 +112,31 @@ def _manager(project: Project, manifests: Mapping[str, Mapping[str, Any]], folde
     return _manager(project, manifests, posixpath.dirname(folder) or ".")
 
 
+def _script_for(tool: Tool, scripts: Mapping[str, str]) -> str:
+    for name in tool.scripts:
+        if name in scripts and any(re.search(tool.starts, step) for step in steps_of(scripts[name], scripts)):
+            return name
+    return ""
+
+
+def _starts_another(tool: Tool, step: str) -> bool:
+    return not re.search(tool.starts, step) and any(
+        re.search(other.starts, step) for other in other_tools(tool.name)
+    )
+
+
 def _kept_steps(tool: Tool, scripts: Mapping[str, str]) -> list[str]:
-    """The steps of the test script up to its last start of the runner. None, if options cannot be added."""
-    steps = steps_of("npm test", scripts)
+    """The steps of the runner's script up to its last start, or the bare program if they take no options."""
+    steps = steps_of(f"npm run {_script_for(tool, scripts)}", scripts)
     while steps and not re.search(tool.starts, steps[-1]):
         steps.pop()
-    if any(re.search(tool.starts, step) and _SHELL_SYNTAX.search(step) for step in steps):
-        return []
-    return steps
+    if not steps or any(re.search(tool.starts, step) and _SHELL_SYNTAX.search(step) for step in steps):
+        return [tool.program]
+    return [step for step in steps if not _starts_another(tool, step)]
 
 
 def _command(tool: Tool, folder: str, scripts: Mapping[str, str], manager: str) -> Command:
-    steps = _kept_steps(tool, scripts) or [tool.name]
+    steps = _kept_steps(tool, scripts)
     results: list[str] = []
     lines = []
     for step in steps:
@@ -117,31 +144,43 @@ def _command(tool: Tool, folder: str, scripts: Mapping[str, str], manager: str) 
             number = f"-{len(results) + 1}" if results else ""
             path, from_folder = results_file(folder, f"{tool.name}{number}{tool.results_suffix}")
             results.append(path)
-            options = shlex.join(tool.options(from_folder))
-            step = f"{_UNFIT_OPTION.sub('', step)} {options}"
+            options = shlex.join(option.format(path=from_folder) for option in tool.options)
+            variable = tool.results_variable and f"{tool.results_variable}={shlex.quote(from_folder)} "
+            started = _with_options(tool, step, options)
+            step = variable + started
         lines.append(step)
-    last_step = scripts.get("test", "").rpartition("&&")[2].strip()
-    if len(results) == 1 and last_step == steps[-1] and not _UNFIT_OPTION.search(last_step):
+    script = _script_for(tool, scripts)
+    is_whole_script = steps == steps_of(f"npm run {script}", scripts) and scripts[script].endswith(steps[-1])
+    only_gains_options = started == f"{steps[-1]} {options}" and not tool.options_follow
+    if len(results) == 1 and is_whole_script and only_gains_options:
         # The package manager adds the options to the script's last step.
-        run = f"{_RUN_TEST_SCRIPT[manager]} {options}"
-    elif len(lines) == 1 and lines[0].startswith(tool.name):
-        run = f"{_RUN_PROGRAM[manager]} {lines[0]}"
-    else:
+        run = f"{variable}{_RUN_SCRIPT[manager].format(script)} {options}"
+    elif len(lines) > 1 or not started.startswith(tool.program.split()[0]):
         run = f"npx --no-install -c {shlex.quote(' && '.join(lines))}"
+    elif tool.package:
+        run = f"{variable}{_RUN_PROGRAM[manager]} {started}"
+    else:
+        run = lines[0]
     return Command(run=run, dir=folder, results=tuple(results))
+
+
+def _with_options(tool: Tool, step: str, options: str) -> str:
+    step = _UNFIT_OPTION.sub("", step)
+    if tool.clashing:
+        step = re.sub(rf"\s(?:{tool.clashing})(?!\S)", "", step)
+    if not tool.options_follow:
+        return f"{step} {options}"
+    return re.sub(rf"(?<=\s){tool.options_follow}(?!\S)", lambda word: f"{word[0]} {options}", step, count=1)
 
 
 def _left_out(tool: Tool, folder: str, scripts: Mapping[str, str]) -> Iterator[str]:
     """Names each step of a test script that the command does not run."""
-    kept = set(map(_essence, _kept_steps(tool, scripts) or [tool.name]))
+    kept = set(map(_essence, _kept_steps(tool, scripts)))
     manifest = posixpath.normpath(f"{folder}/package.json")
     for name, line in scripts.items():
         if _SUITE_SCRIPT.match(name):
             steps = [step for step in steps_of(line, scripts) if _essence(step) not in kept]
-            # The other adapter speaks for its own runner.
-            steps = [
-                step for step in steps if re.search(tool.starts, step) or not _ANY_OF_OUR_RUNNERS.search(step)
-            ]
+            steps = [step for step in steps if not _starts_another(tool, step)]
             kept.update(map(_essence, steps))
             if steps:
                 yield (

@@ -5,11 +5,11 @@ import os
 import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from shallnot.api import HOLE, Command, NoVerdictError, SourceFile, TestId
+from shallnot.api import HOLE, NoVerdictError, SourceFile
 from shallnot.api.runners import (
     Mutation,
     Observation,
@@ -22,8 +22,9 @@ from shallnot.api.runners import (
     observation_from,
     reach_from,
 )
-from shallnot_javascript import contact, instrumenting
+from shallnot_javascript import commands, contact, instrumenting
 from shallnot_javascript.scripts import steps_that_start
+from shallnot_javascript.tools import Tool
 
 _RUNTIME = Path(__file__).with_name("probe.cjs")
 # Their failures do not come out of the test's body, where the probe looks for them.
@@ -32,16 +33,13 @@ _FAILS_ELSEWHERE = re.compile(
 )
 _WORST_FIRST = ["noticed", "crashed", "passed"]
 
-type Select = Callable[[Command, Sequence[TestId]], Command | None]
-
 
 class ScriptProbe:
     """`starts` matches the step that starts the runner, and `driver` is the script that keeps it warm."""
 
-    def __init__(self, host: ProbeHost, starts: str, select: Select, driver: Path) -> None:
+    def __init__(self, host: ProbeHost, tool: Tool, driver: Path) -> None:
         self._host = host
-        self._starts = starts
-        self._select = select
+        self._tool = tool
         self._driver = driver
         self._lines: dict[str, set[int]] = defaultdict(set)
         #: The file, the name and the line of each function, in the order of their keys.
@@ -117,11 +115,11 @@ class ScriptProbe:
         host = self._host
         if self._server:
             self._server.close()
-        narrowed = self._select(host.command, [subject.test.id for subject in subjects])
+        narrowed = commands.select(self._tool, host.command, [subject.test.id for subject in subjects])
         if narrowed is None:
             raise NoVerdictError("its command cannot be narrowed")
         # The steps before the runner's, such as a build, could not write under the guard.
-        line = steps_that_start(self._starts, narrowed, host.project)[-1]
+        line = steps_that_start(self._tool.starts, narrowed, host.project)[-1]
         programs = [
             str(folder / "node_modules/.bin") for folder in (Path(host.folder), *Path(host.folder).parents)
         ]

@@ -8,7 +8,7 @@ from typing import Any
 from shallnot.api import Command, Project
 from shallnot.api.harnesses import JsonText
 
-_RUNS_A_SCRIPT = re.compile(r"(?:npm|pnpm|yarn)(?: run)? ([\w:.-]+)(?: --)?(.*)")
+_RUNS_A_SCRIPT = re.compile(r"(?:(?:npm|pnpm|yarn)(?: run)?|bun run) ([\w:.-]+)(?: --)?(.*)")
 _DEEPEST_SCRIPT = 5
 
 

@@ -27,7 +27,14 @@ from shallnot_javascript.parsing import FUNCTIONS, parse, statements_of
 GROUPS = frozenset({"describe", "fdescribe", "xdescribe", "suite", "context"})
 _TESTS = frozenset({"it", "test", "fit", "xit", "xtest", "specify"})
 _CHOOSING = frozenset({"only", "fit", "fdescribe"})
-_NOT_TESTS = re.compile(r"extend|use|step|configure|scoped|(?:before|after)(?:Each|All)")
+_NOT_TESTS = re.compile(
+    r"extend|use|step|configure|scoped|setTimeout|timeout|retries|slow|abort|(?:before|after)(?:Each|All)"
+)
+# A test's context, by which node:test and tape declare subtests.
+_CONTEXTS = ("t", "ctx", "context")
+_DECLARES_SUBTEST = re.compile(rb"""\b(?:t|ctx|context)\.test\(\s*["'`]""")
+# A call that may declare tests out of sight.
+_OTHER_CALL = re.compile(rb"(?<![\w$])(?!(?:before|after)(?:Each|All)?\(|async\(|function\()[\w$]+[(`<]")
 _MARKS = {
     **dict.fromkeys(("skip", "xit", "xtest", "xdescribe", "fixme"), Mark.SKIPPED),
     **dict.fromkeys(("skipIf", "runIf"), Mark.CONDITIONAL),
@@ -74,8 +81,7 @@ class _File:
         self._constants: dict[str, SyntaxNode] = {}
         self._test_names = set(_TESTS)
         self._any_chosen = False
-        self._needs_every_test = file.with_untagged or "annotate" in file.text
-        self._is_node_test = "node:test" in file.text
+        self._needs_every_test = file.with_untagged or "annotat" in file.text
         #: The tests whose title is filled in at run time, each with its node.
         self._templates: list[tuple[SyntaxNode, SourceTest]] = []
 
@@ -109,7 +115,10 @@ class _File:
                 (argument for argument in reversed(arguments) if argument.type in FUNCTIONS), None
             )
             is_group = not GROUPS.isdisjoint(chain.names)
-            if function and is_group:
+            if function and is_group and not _OTHER_CALL.search(function.text):
+                # Some runners write a group with no test in it as a test that passed.
+                scope, is_group = scope._replace(mark=Mark.TODO), False
+            if function and (is_group or _DECLARES_SUBTEST.search(function.text)):
                 pending += [(statement, scope) for statement in reversed(statements_of(function))]
             elif test := self._test(node, arguments, function, scope, is_group=is_group):
                 yield test, scope
@@ -124,6 +133,12 @@ class _File:
         ):
             return False
         title = arguments[0]
+        has_function = any(argument.type in FUNCTIONS for argument in arguments[1:])
+        if len(chain.names) == 2 and chain.names[0] in _CONTEXTS and chain.names[1] == "test":
+            return has_function
+        if chain.names[-1] in ("skip", "fixme", "fail") and not has_function and "string" not in title.type:
+            # Playwright's `test.skip(condition, "reason")`, which acts on the tests around it.
+            return title.type == "identifier" and len(arguments) == 1
         if chain.names[0] in self._test_names or chain.names[0] in GROUPS:
             only_prepares = node.parent.type == "call_expression" or title.type in FUNCTIONS
             return not only_prepares
@@ -152,6 +167,9 @@ class _File:
         marks = [_MARKS[name] for name in chain.names if name in _MARKS]
         marks += [*_option_marks(options) for options in arguments[1:] if options.type == "object"]
         tags = tags_in(title, line_of(arguments[0]))
+        for options in arguments[1:]:
+            if options.type == "object":
+                tags += _declared_annotations(options)
         chosen = scope.chosen or not _CHOOSING.isdisjoint(chain.names)
         self._any_chosen |= chosen
         labels = (
@@ -175,11 +193,9 @@ class _File:
         if not (scope.tags or self._needs_every_test or HOLE in "".join(scope.titles)):
             return None
         path = scope.titles
-        # node:test's results hold the test's own title alone.
-        titles = path[-1:] if self._is_node_test else path
         if is_group:
-            path, titles = (*path, HOLE), (*titles, HOLE)
-        title = _SPACED_HOLE.sub(HOLE, joined(" ".join(titles)))
+            path = (*path, HOLE)
+        title = _SPACED_HOLE.sub(HOLE, joined(" ".join(path)))
         tags = (*scope.tags, *_annotations(function, self._constants))
         dynamic = has_dynamic_tag(title)
         is_wanted = tags or dynamic or self._file.with_untagged
@@ -232,6 +248,18 @@ def _labels(options: SyntaxNode) -> list[str]:
     return re.findall(r"""["']([^"']+)["']""", listed[1] if listed else "")
 
 
+def _declared_annotations(options: SyntaxNode) -> tuple[Tag, ...]:
+    """Playwright's `{ annotation: { type: "verifies", description: "REQ-1~1" } }`."""
+    tags = []
+    for node in descendants(options):
+        if node.type == "object":
+            pairs = [pair.named_children for pair in code_in(node) if pair.type == "pair"]
+            fields = {source_of(parts[0]): text_value(parts[-1], {}) for parts in pairs}
+            if fields.get("type") == "verifies" and HOLE not in fields.get("description", HOLE):
+                tags.append(Tag(text=fields["description"], line=line_of(node)))
+    return tuple(tags)
+
+
 def _annotations(function: SyntaxNode | None, constants: dict[str, SyntaxNode]) -> Iterator[Tag]:
     """Vitest's `annotate("REQ-1~1", "verifies")`."""
     if function is None or b"annotate" not in function.text:
@@ -248,13 +276,17 @@ def _own_mark(arguments: list[SyntaxNode], function: SyntaxNode | None) -> Mark:
     has_no_body = all(argument.type == "object" for argument in arguments[1:])
     if has_no_body:
         return Mark.TODO
-    if function and b"skip" in function.text:
+    if function and any(
+        source_of(statement).rstrip(";") == "test.fail()" for statement in statements_of(function)
+    ):
+        return Mark.EXPECTED_TO_FAIL
+    if function and re.search(rb"skip|test\.fixme", function.text):
         return DIALECT.mark_of_skips(statements_of(function), _skips)
     return Mark.LIVE
 
 
 def _skips(chain: Chain) -> Mark | None:
-    if chain.names[-1] != "skip" or chain.names[0] not in ("skip", "this", "t", "ctx", "context", "test"):
+    if chain.names[-1] not in ("skip", "fixme") or chain.names[0] not in ("skip", "this", "test", *_CONTEXTS):
         return None
     if all(argument.type == "string" for argument in chain.arguments):
         return Mark.SKIPPED

@@ -1,41 +1,31 @@
 """shallnot's adapter for Jest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 lazy from pathlib import Path
 
-from shallnot.api import (
-    Command,
-    Outcome,
-    Prober,
-    Project,
-    Results,
-    ResultsReader,
-    Runner,
-    RunnerSetup,
-    TestId,
-    evolve,
-    hookimpl,
-)
+from shallnot.api import Command, Outcome, Prober, Project, Results, ResultsReader, Runner, evolve, hookimpl
 from shallnot.api.runners import Probe, ProbeHost
-from shallnot_javascript import EXTRACTOR, REPLAYING, TAG_FORM
-lazy from shallnot_javascript import commands, packages, probing, scripts
+from shallnot_javascript.tools import Tool, runner_of
+lazy from shallnot_javascript import commands, probing, scripts
 lazy from shallnot_jest import results
 
-_STARTS = r"(?:^|[\s/'])jest(?:\.js)?(?:\s|$)|\b(?:react-scripts|craco) test\b"
-
-
-def detect(project: Project) -> RunnerSetup | None:
-    def options(path: str) -> list[str]:
-        return ["--ci", "--watchAll=false", "--json", f"--outputFile={path}"]
-
-    tool = packages.Tool(name="jest", starts=_STARTS, results_suffix=".json", options=options)
-    return packages.detect_packages(project, tool)
+TOOL = Tool(
+    name="jest",
+    starts=r"(?:^|[\s/'])jest(?:\.js)?(?:\s|$)|\b(?:react-scripts|craco) test\b",
+    program="jest",
+    package="jest",
+    results_suffix=".json",
+    options=("--ci", "--watchAll=false", "--json", "--outputFile={path}"),
+    title_option="--testNamePattern",
+    dry_options=("--ci", "--watchAll=false", "--testNamePattern=(?!)"),
+    file_words=lambda files: ["--runTestsByPath", *files],
+)
 
 
 def environment(command: Command, project: Project) -> dict[str, str]:
     """Without `--ci`, Jest writes a snapshot that is missing, and passes."""
-    steps = scripts.steps_that_start(_STARTS, command, project)
-    commands.refuse_updates(steps)
+    commands.refuse_updates(TOOL, command, project)
+    steps = scripts.steps_that_start(TOOL.starts, command, project)
     if all("--ci" in step for step in steps):
         return {}
     return {"CI": "true"}
@@ -53,12 +43,8 @@ def correct(found: Results) -> Results:
     return evolve(found, cases=tuple(cases))
 
 
-def select(command: Command, tests: Sequence[TestId]) -> Command | None:
-    return commands.select(command, tests, "--runTestsByPath")
-
-
 def start_probe(host: ProbeHost) -> Probe:
-    return probing.ScriptProbe(host, _STARTS, select, Path(__file__).with_name("probe.cjs"))
+    return probing.ScriptProbe(host, TOOL, Path(__file__).with_name("probe.cjs"))
 
 
 def _is_jest_json(path: str, head: bytes) -> bool:
@@ -67,20 +53,8 @@ def _is_jest_json(path: str, head: bytes) -> bool:
 
 @hookimpl
 def shallnot_runners() -> Iterator[Runner]:
-    yield Runner(
-        name="jest",
-        extractor=EXTRACTOR,
-        tag_form=TAG_FORM,
-        detect=detect,
-        correct=correct,
-        recognises=lambda command, project: commands.recognises(_STARTS, command, project),
-        select=select,
-        dry_run=lambda command: commands.dry_run(command),
-        stops_early=lambda command, project: commands.stops_early("jest", _STARTS, command, project),
-        environment=environment,
-        replaying=REPLAYING,
-        prober=Prober(start=start_probe, blocks=True),
-    )
+    prober = Prober(start=start_probe, blocks=True)
+    yield evolve(runner_of(TOOL), correct=correct, environment=environment, prober=prober)
 
 
 @hookimpl

@@ -3,32 +3,22 @@
 from collections.abc import Iterator
 lazy from pathlib import Path
 
-from shallnot.api import (
-    FAILING,
-    Case,
-    Outcome,
-    Prober,
-    Project,
-    Results,
-    Runner,
-    RunnerSetup,
-    evolve,
-    hookimpl,
-)
+from shallnot.api import FAILING, Case, Outcome, Prober, Results, Runner, evolve, hookimpl
 from shallnot.api.runners import Probe, ProbeHost
-from shallnot_javascript import EXTRACTOR, REPLAYING, TAG_FORM
-lazy from shallnot_javascript import commands, packages, probing
+from shallnot_javascript.tools import Tool, runner_of
+lazy from shallnot_javascript import probing
 lazy from shallnot_vitest import labels, snapshots
 
-STARTS = r"(?:^|[\s/'])vitest(?:\.mjs)?(?:\s|$)(?!bench)"
-
-
-def detect(project: Project) -> RunnerSetup | None:
-    def options(path: str) -> list[str]:
-        return ["--run", "--reporter=default", "--reporter=junit", f"--outputFile.junit={path}"]
-
-    tool = packages.Tool(name="vitest", starts=STARTS, results_suffix=".xml", options=options)
-    return packages.detect_packages(project, tool)
+TOOL = Tool(
+    name="vitest",
+    starts=r"(?:^|[\s/'])vitest(?:\.mjs)?(?:\s|$)(?!bench)",
+    program="vitest",
+    package="vitest",
+    results_suffix=".xml",
+    options=("--run", "--reporter=default", "--reporter=junit", "--outputFile.junit={path}"),
+    title_option="--testNamePattern",
+    dry_options=("--run", "--testNamePattern=(?!)"),
+)
 
 
 def correct(results: Results) -> Results:
@@ -48,7 +38,7 @@ def correct(results: Results) -> Results:
 
 
 def start_probe(host: ProbeHost) -> Probe:
-    return probing.ScriptProbe(host, STARTS, commands.select, Path(__file__).with_name("probe.cjs"))
+    return probing.ScriptProbe(host, TOOL, Path(__file__).with_name("probe.cjs"))
 
 
 def _never_ran(case: Case) -> bool:
@@ -57,18 +47,10 @@ def _never_ran(case: Case) -> bool:
 
 @hookimpl
 def shallnot_runners() -> Iterator[Runner]:
-    yield Runner(
-        name="vitest",
-        extractor=EXTRACTOR,
-        tag_form=TAG_FORM,
-        detect=detect,
+    yield evolve(
+        runner_of(TOOL),
         correct=correct,
-        recognises=lambda command, project: commands.recognises(STARTS, command, project),
-        select=lambda command, tests: commands.select(command, tests),
-        dry_run=lambda command: commands.dry_run(command),
-        stops_early=lambda command, project: commands.stops_early("vitest", STARTS, command, project),
         environment=lambda command, project: snapshots.environment(command, project),
         mark_of_labels=lambda test, project: labels.mark_of_labels(test, project),
-        replaying=REPLAYING,
         prober=Prober(start=start_probe, blocks=True),
     )

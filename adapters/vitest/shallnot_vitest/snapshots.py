@@ -7,15 +7,15 @@ from shallnot.api import Command, Project
 from shallnot.api.runners import own_files
 from shallnot_javascript.commands import refuse_updates
 from shallnot_javascript.scripts import read_manifest, steps_that_start
-from shallnot_vitest import STARTS
+from shallnot_vitest import TOOL
 
 # Before this release, any value of UPDATE_SNAPSHOT makes Vitest rewrite every snapshot.
 _KNOWS_NONE = [4, 1]
 
 
 def environment(command: Command, project: Project) -> dict[str, str]:
-    steps = steps_that_start(STARTS, command, project)
-    refuse_updates(steps)
+    refuse_updates(TOOL, command, project)
+    steps = steps_that_start(TOOL.starts, command, project)
     if not (steps or project.is_file(f"{command.dir}/package.json")):
         return {}
     versions = _installed_versions(project, command.dir)

@@ -11,7 +11,8 @@ from shallnot.model.settings import Command
 
 # Words, and at most one redirection of the output. With anything more, only a shell knows what the line does.
 _SIMPLE_LINE = re.compile(
-    r"""(?P<words>(?:[^'"\\;&|<>()$`#*?\n]|'[^']*'|"[^"\\$`]*")+?)(?P<redirection>\s+>\s*(?:[\w./-]+|'[^']*'))?\s*"""
+    r"""(?P<words>(?:[^'"\\;&|<>()$`#*?\n]|'[^']*'|"[^"\\$`]*")+?)"""
+    r"""(?P<redirection>\s+>\s*(?:[\w./-]+|'[^']*')(?:\s+2>&1)?)?\s*"""
 )
 
 

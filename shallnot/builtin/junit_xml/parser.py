@@ -40,11 +40,11 @@ class _OtherXmlError(Exception):
 class _OpenCase:
     """A `testcase` whose end has not come yet."""
 
-    __slots__ = ("attributes", "depth", "flaky", "message", "outcome", "outer", "properties")
+    __slots__ = ("attributes", "depth", "flaky", "message", "outcome", "outer", "properties", "skip_type")
 
     def __init__(self, attributes: dict[str, str], depth: int, outer: _OpenCase | None) -> None:
         self.attributes, self.depth, self.outer = attributes, depth, outer
-        self.outcome, self.message, self.flaky = _PASSED, "", False
+        self.outcome, self.message, self.flaky, self.skip_type = _PASSED, "", False, ""
         self.properties: tuple[tuple[str, str], ...] = ()
 
     def worsen(self, outcome: Outcome, message: str) -> None:
@@ -107,6 +107,7 @@ class _Handler:
         if name in _SUITES:
             suite = Suite(
                 name=attributes.get("name", ""),
+                parents=tuple(outer.name for outer in self._suites),
                 claimed_tests=_count(attributes, "tests"),
                 claimed_skips=_count(attributes, "skipped") or _count(attributes, "disabled") or 0,
             )
@@ -161,6 +162,8 @@ class _Handler:
         message = _COLOUR_CODE.sub("", text).strip()
         if case:
             case.worsen(_OUTCOME_CHILDREN[name], message)
+            if name == "skipped":
+                case.skip_type = attributes.get("type", "")
         else:
             self.errors.append(SuiteError(suite=self._suites[-1].name, message=cut_message(message)))
 
@@ -184,6 +187,7 @@ class _Handler:
                 properties=case.properties,
                 file=attributes.get("file", ""),
                 time=attributes.get("time", ""),
+                skip_type=case.skip_type,
                 flaky=case.flaky,
             )
         )
