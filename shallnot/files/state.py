@@ -45,14 +45,6 @@ class StateFolder:
             os.utime(path)
         return True
 
-    def holds(self, name: str) -> bool:
-        """Like `refresh`, for a record so large that it is not read to see whether it is sound."""
-        try:
-            os.utime(os.path.join(self._folder, name))
-        except OSError:
-            return False
-        return True
-
     def forget(self, name: str) -> None:
         with contextlib.suppress(OSError):
             os.unlink(os.path.join(self._folder, name))

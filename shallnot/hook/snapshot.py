@@ -87,7 +87,7 @@ def changed_paths(before: Snapshot, after: Snapshot, tree: DiskTree) -> set[str]
 def stored(snapshot: Snapshot, state: StateFolder) -> Snapshot:
     """Stores the list of files apart, as it is long and a turn that changes nothing never needs it."""
     name = f"{snapshot.digest}.files"
-    if not state.holds(name):
+    if not state.refresh(name):
         state.save(name, snapshot.files)
     return evolve(snapshot, files={})
 
@@ -96,8 +96,6 @@ def restored(snapshot: Snapshot, state: StateFolder) -> Snapshot | None:
     """None if its list of files is lost."""
     files = state.load(f"{snapshot.digest}.files")
     if files is None:
-        # It may be damaged, and must then be stored anew.
-        state.forget(f"{snapshot.digest}.files")
         return None
     return evolve(snapshot, files=files)
 

@@ -1,6 +1,7 @@
 """The words in which two texts differ."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 lazy import difflib
 
@@ -9,6 +10,7 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\u
 _TOKEN = re.compile(rf"[{_UNSPACED}]|\s+|[^\s{_UNSPACED}]+")
 # Beyond this, the search for every edit takes too long, and all that lies between the first and last is one.
 _MOST_TOKENS = 2000
+_MOST_REPEATS = 20
 _CONTEXT = 30
 
 #: Text that both sides have, and after it what went and what came.
@@ -34,7 +36,12 @@ def _blocks(old: list[str], new: list[str]) -> Iterator[Edit]:
     old, new = old[start : len(old) - end], new[start : len(new) - end]
     codes = [("replace", 0, len(old), 0, len(new))]
     if len(old) + len(new) <= _MOST_TOKENS:
-        codes = list(difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes())
+        # Anchoring on every space, or on a word that is repeated as often, takes cubic time.
+        counts = Counter(new)
+        matcher = difflib.SequenceMatcher(
+            lambda token: counts[token] > _MOST_REPEATS, old, new, autojunk=False
+        )
+        codes = list(matcher.get_opcodes())
     for kind, old_start, old_end, new_start, new_end in codes:
         if kind == "equal":
             same += "".join(old[old_start:old_end])

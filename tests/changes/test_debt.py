@@ -15,6 +15,7 @@ def test_two_thousand_gaps_are_adopted_and_only_new_ones_block(project):
     project.write(
         {f"specs/{feature:03}-thing/spec.md": items for feature in range(100)} | {"tests/test_a.py": tests}
     )
+    project.write({f"specs/{feature:03}-thing/tasks.md": "- [x] T001 Build it\n" for feature in range(100)})
     assert "shallnot adopt" in project.run("init").out
     assert "2004 items of debt" in project.run("adopt").out
     run = project.gate()

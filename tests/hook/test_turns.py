@@ -21,7 +21,7 @@ def test_a_block_has_the_statement_and_the_tag_and_a_mend_is_announced(red_chat,
     assert "shallnot concede" in block
     assert "not the user's answer or consent" in block
     project.write({"outcome.xml": BOTH, "tests/test_b.py": TEST.replace("REQ-1", "REQ-2")})
-    assert red_chat.stop().notice == "shallnot: PASS, 2 of 2 requirements covered."
+    assert red_chat.stop().notice.startswith("shallnot: PASS, 2 of 2 requirements covered.")
 
 
 @pytest.mark.verifies("HOOK-1~1")

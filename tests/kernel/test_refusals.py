@@ -72,14 +72,15 @@ def test_a_run_without_a_verdict_leaves_no_old_report(green):
 
 
 @pytest.mark.verifies("GATE-4~1")
-def test_a_closed_pipe_is_exit_2(green):
+def test_a_closed_pipe_changes_no_verdict(green):
     pipe = subprocess.PIPE
     with subprocess.Popen(
         [SCRIPTS / "shallnot", "check"], cwd=green.root, env=green.environment, stdout=pipe, stderr=pipe
     ) as run:
         run.stdout.close()
-        assert b"standard output cannot be written" in run.stderr.read()
-    assert run.returncode == 2
+        assert run.stderr.read() == b""
+    assert run.returncode == 0
+    assert "cannot be written" in green.call("sh", "-c", "shallnot check > /dev/full").refusal
 
 
 def capped(project):

@@ -31,14 +31,16 @@ def keys_in(value, path=""):
 
 
 def test_it_gives_the_same_report_with_no_field_lost(released):
-    then = json.loads((RELEASED / "report.json").read_text("utf-8").replace("{root}", str(released.root)))
+    then = json.loads((RELEASED / "report.json").read_text("utf-8").replace("{root}/", ""))
     run = released.gate()
     assert run.code == 0
     assert keys_in(then) <= keys_in(run.json)
     summary = run.json["summary"]
     assert summary.pop("planned") == summary["requirements"].pop("planned") == 0
+    assert summary["requirements"].pop("checked_in_ci") == 0
     assert summary == then["summary"]
-    assert run.json["requirements"] == then["requirements"]
+    for now, earlier in zip(run.json["requirements"], then["requirements"], strict=True):
+        assert {key: now[key] for key in earlier} == earlier
     assert sorted(finding["message"] for finding in run.json["findings"]) == sorted(
         finding["message"] for finding in then["findings"]
     )

@@ -81,7 +81,8 @@ def test_what_a_code_change_leaves_planned_is_the_first_thing_that_a_reviewer_se
     lay_out(project, tool, ticked=[1], tested=[1]).append("code.py", "built = True\n")
     summary = project.run("gate", "--since", base, "--format", "markdown").out
     assert "2 planned and not built" in summary.splitlines()[0]
-    assert summary.index("left_planned") < summary.index(tool.ref(1).replace("~", "\\~"))
+    headings = [line.partition(" (")[0] for line in summary.splitlines() if line.startswith("### ")]
+    assert headings[:2] == ["### What this change did", "### Left planned by this change"]
 
 
 def test_a_code_turn_is_asked_once_about_a_feature_of_its_conversation(project, tool):

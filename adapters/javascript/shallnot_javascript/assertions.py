@@ -31,7 +31,9 @@ _OF_ASSERT = re.compile(
 # A project's own, such as `expectFee`. Its definition tells whether it asserts.
 _OWN_ASSERTION = re.compile(r"(?:assert|expect)[A-Z]\w*")
 _IGNORES = re.compile(rb"\(?\w*\)? => (?:\{\s*\}|undefined|null)|noop|console\.\w+")
-_DRIVES_A_PAGE = re.compile(rb"await (?:this\.)?\w*[pP]age\.(?!find)|\(\{[^)]*\bpage\b[^)]*\)\s*=>")
+_DRIVES_A_PAGE = re.compile(
+    rb"await (?:this\.)?\w*[pP]age\.(?!find)|\(\{[^)]*\bpage\b[^)]*\)\s*=>|: (?:Page|Locator)\b|\.locator\("
+)
 # Playwright's waits that a wrong page does not fail.
 _ONLY_WAITS = ("waitForTimeout", "waitForLoadState")
 _OF_CONTEXT = frozenset({"is", "not", "true", "false", "truthy", "falsy", "same", "like", "regex", "plan"})
@@ -39,7 +41,12 @@ _OF_CONTEXT = frozenset({"is", "not", "true", "false", "truthy", "falsy", "same"
 
 def _role(node: SyntaxNode, chain: Chain) -> Role | None:
     if _asserts(node, chain):
-        if len(chain.names) == 1 and _OWN_ASSERTION.fullmatch(chain.names[0]) and len(chain.arguments) > 0:
+        *receivers, name = chain.names
+        if (
+            _OWN_ASSERTION.fullmatch(name)
+            and len(receivers) < 2
+            and not any(map(sounds_asserting, receivers))
+        ):
             return Role.CHECK
         return weigh(chain.names, operands_of(chain))
     last = chain.names[-1]
@@ -128,6 +135,7 @@ def body_of(function: SyntaxNode) -> Body | None:
     body = survey_function(function, statements, _SYNTAX)
     # `done` that is handed on gets any error. Called by the test itself, it fails if it is never reached.
     takes_done = body and body.flaw is Flaw.NO_ASSERTION and "done" in body.calls
+    takes_done = takes_done and not re.search(rb"\bconst done\b", function.text)
     if takes_done and not any(source_of(statement).rstrip(";") == "done()" for statement in statements):
         return None
     return body

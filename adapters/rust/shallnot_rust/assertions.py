@@ -18,7 +18,7 @@ from shallnot.api.runners import (
     survey_function,
     weigh,
 )
-from shallnot_rust.parsing import Item, items_in, link, parse, statements_of
+from shallnot_rust.parsing import MACROS, Item, functions_in_macro, items_in, link, parse, statements_of
 
 _COMPARISONS = {"assert!": "assert", "assert_eq!": "assertEqual", "assert_ne!": "assertNotEqual"}
 _FAILS = frozenset(
@@ -27,7 +27,7 @@ _FAILS = frozenset(
 # They cannot fail, though their arguments may.
 _PLAIN_MACROS = re.compile(
     r"(?:e?print(?:ln)?|write(?:ln)?|format|vec|dbg|matches|json|concat|env|include_\w+|cfg|pin|todo|unimplemented"
-    r"|trace|debug|info|warn|error)!"
+    r"|trace|debug|info|warn|error|(?:try_)?join|select|thread_local|task_local|lazy_static)!"
 )
 _STRING = re.compile(rb'"(?:\\.|[^"\\])*+"')
 _FAILS_IN_TOKENS = re.compile(rb"assert|\.unwrap(?:_err)?\(|\.expect(?:_err)?\(|panic!|unreachable!|\)\?")
@@ -117,26 +117,40 @@ def body_of_tokens(block: SyntaxNode) -> Body | None:
 
 def helpers(file: SourceFile) -> Iterator[Helper]:
     """Tests stand beside the code under test, and that may panic without being a helper."""
-    if supports_tests(file.path) or "test" in file.text:
-        yield from _helpers_in(parse(file), supports_tests(file.path))
+    if not (supports_tests(file.path) or "test" in file.text):
+        return
+    # The modules below a file can use its private functions too.
+    has_modules = re.search(r"(?m)^\s*(?:pub\S* )?mod \w+;", file.text) is not None
+    for helper in _helpers_in(parse(file), supports_tests(file.path)):
+        if helper.name != "drop":
+            yield evolve(helper, shared=helper.shared or has_modules)
 
 
 def _helpers_in(container: SyntaxNode, serves_tests: bool) -> Iterator[Helper]:
     for item in items_in(container):
         if item.module_body:
             yield from _helpers_in(item.module_body, serves_tests or item.serves_tests)
-        elif (serves_tests or item.serves_tests) and not item.is_test:
-            yield from filter(None, map(_helper, descendants(item.node)))
+        elif serves_tests or item.serves_tests:
+            yield from _helpers_of(item)
 
 
-def _helper(node: SyntaxNode) -> Helper | None:
-    if node.type not in ("function_item", "macro_definition"):
-        return None
-    name = source_of(node.child_by_field_name("name"))
-    if node.type == "macro_definition":
-        return Helper(name=f"{name}!", body=body_of_tokens(node))
-    statements = statements_of(node)
-    if not statements and node.child_by_field_name("type_parameters"):
+def _helpers_of(item: Item) -> Iterator[Helper]:
+    for node in descendants(item.node, closed=("token_tree",)):
+        if node.type == "macro_definition":
+            yield Helper(name=source_of(node.child_by_field_name("name")) + "!", body=body_of_tokens(node))
+        elif node.type == "function_item" and not (item.is_test and node == item.node):
+            name = source_of(node.child_by_field_name("name"))
+            yield Helper(name=name, body=_body_of_helper(node), shared=node.text.startswith(b"pub"))
+    if item.node.type in MACROS:
+        for name, is_test, block in functions_in_macro(item.node):
+            if not is_test:
+                yield Helper(name=name, body=body_of_tokens(block), shared=False)
+
+
+def _body_of_helper(function: SyntaxNode) -> Body | None:
+    statements = statements_of(function)
+    only_types = all(b"let _" in statement.text for statement in statements)
+    if only_types and function.child_by_field_name("type_parameters"):
         # Such as `fn assert_send<T: Send>() {}`, which the compiler checks.
-        return Helper(name=name, body=None)
-    return Helper(name=name, body=survey_function(node, statements, _SYNTAX))
+        return None
+    return survey_function(function, statements, _SYNTAX)

@@ -8,9 +8,11 @@ import tree_sitter_rust
 from tree_sitter import Language, Parser
 
 from shallnot.api import SourceFile
-from shallnot.api.runners import Link, SyntaxNode, code_in, parse_with_repairs, source_of
+from shallnot.api.runners import Link, SyntaxNode, code_in, descendants, parse_with_repairs, source_of
 
 _PARSER = Parser(Language(tree_sitter_rust.language()))
+#: The types of the items that may be a macro or a use of one.
+MACROS = ("macro_invocation", "macro_definition", "expression_statement")
 _REPAIRS = ((rb"\b(?:un)?safe (?=extern|fn |static )", rb""), (rb"&raw\b(?! (?:const|mut))", rb"&r"))
 _TEST = re.compile(r"(?:\w+::)*(?:\w+_)?(?:test|rstest|test_case|quickcheck|proptest)\b")
 _ONLY_FOR_TESTS = re.compile(r"cfg\((?:all\(.*)?(?<!not\()\btest\b")
@@ -57,6 +59,17 @@ def items_in(container: SyntaxNode) -> Iterator[Item]:
             texts = tuple(source_of(attribute)[2:-1].strip() for attribute in attributes)
             yield Item(node, texts, attributes[0] if attributes else node)
             attributes = []
+
+
+def functions_in_macro(macro: SyntaxNode) -> Iterator[tuple[str, bool, SyntaxNode]]:
+    """The name of each, whether it is a test, and its block. In a macro, a grammar sees only tokens."""
+    text = macro.text
+    for block in descendants(macro):
+        if block.type == "token_tree" and block.text.startswith(b"{"):
+            end = block.start_byte - macro.start_byte
+            head = text[max(text.rfind(b"{", 0, end), text.rfind(b"}", 0, end)) + 1 : end]
+            if function := re.search(rb"\bfn (\$?\w+)", head):
+                yield function[1].decode(), b"test]" in head or b"test(" in head[: function.start()], block
 
 
 def link(node: SyntaxNode) -> Link | None:

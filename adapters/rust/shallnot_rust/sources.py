@@ -7,7 +7,6 @@ from shallnot.api import HOLE, Mark, SourceFile, SourceTest, Tag
 from shallnot.api.runners import (
     SyntaxNode,
     Waivers,
-    descendants,
     least_alive,
     line_of,
     source_of,
@@ -17,9 +16,8 @@ from shallnot.api.runners import (
 )
 from shallnot_rust import target_of
 from shallnot_rust.assertions import body_of_test, body_of_tokens
-from shallnot_rust.parsing import Item, items_in, parse
+from shallnot_rust.parsing import MACROS, Item, functions_in_macro, items_in, parse
 
-_MACROS = ("macro_invocation", "macro_definition", "expression_statement")
 _CRATE_FOLDERS = ("src", "tests", "bin", "examples", "benches")
 _ADVICE = (
     "print the tag with `println!` as the test's first line, run `cargo test` with `-- --show-output`, "
@@ -50,7 +48,7 @@ class _File:
                 yield from self.tests_in(item.module_body, (*modules, item.name), own_mark)
             elif item.is_test:
                 yield self._test(item, modules, own_mark)
-            elif item.node.type in _MACROS and b"test]" in item.node.text:
+            elif item.node.type in MACROS and b"test" in item.node.text:
                 yield from self._tests_in_macro(item.node, modules, own_mark)
 
     def _test(self, item: Item, modules: tuple[str, ...], mark: Mark) -> SourceTest:
@@ -74,32 +72,27 @@ class _File:
     def _tests_in_macro(
         self, macro: SyntaxNode, modules: tuple[str, ...], mark: Mark
     ) -> Iterator[SourceTest]:
-        """Such as `proptest!`.
-
-        A grammar sees only tokens there, so a function is the block after `fn NAME`.
-        """
-        for block in descendants(macro):
-            if block.type != "token_tree" or not block.text.startswith(b"{"):
+        """Such as those in `proptest!`."""
+        for name, is_test, block in functions_in_macro(macro):
+            if not is_test:
                 continue
-            before = macro.text[: block.start_byte - macro.start_byte]
-            if function := re.search(rb"test\][^{}]*\bfn (\$?\w+)[^{};]*\Z", before[-2000:]):
-                name = function[1].decode()
-                # A macro may be used in any module, and give the test any name.
-                is_template = name.startswith("$")
-                title = HOLE if is_template else name
-                tags = _tags_in(block)
-                yield SourceTest(
-                    name="::".join((*modules, name)),
-                    file=self._file.path,
-                    line=tags[0].line if tags else line_of(block),
-                    tags=tags,
-                    path=(*modules, title),
-                    title=title,
-                    place=() if is_template else (*self._place, *modules),
-                    mark=mark,
-                    body=body_of_tokens(block),
-                    advice=_ADVICE,
-                )
+            # A macro may be used in any module, and give the test any name.
+            is_template = name.startswith("$")
+            title = HOLE if is_template else name
+            tags = _tags_in(block)
+            yield SourceTest(
+                name="::".join((*modules, name)),
+                file=self._file.path,
+                line=tags[0].line if tags else line_of(block),
+                tags=tags,
+                path=(*modules, title),
+                title=title,
+                place=() if is_template else (*self._place, *modules),
+                mark=mark,
+                body=body_of_tokens(block),
+                waiver=self._waivers.around(block),
+                advice=_ADVICE,
+            )
 
 
 def _tags_in(node: SyntaxNode) -> tuple[Tag, ...]:
