@@ -15,6 +15,7 @@ from shallnot.gate.history import History
 from shallnot.gate.pipeline import run_gate
 from shallnot.gate.plan import Plan, existing_results, whole_suite
 from shallnot.gate.workspace import Workspace, open_workspace
+from shallnot.hook.runs import GateRecorder
 from shallnot.judge.plans import debt_without_tasks
 from shallnot.model.base import NoVerdictError
 from shallnot.model.evidence import Evidence
@@ -39,6 +40,7 @@ def main(arguments: Sequence[str], directory: str) -> int:
         workspace = configure(workspace, flags)
         if not workspace.settings.config:
             raise NoVerdictError(f"debt is kept beside {CONFIG_NAME}, and there is none; run `shallnot init`")
+        recorder = GateRecorder.if_of_use(workspace) if workspace.settings.test_commands else None
         run = run_gate(workspace, _plan)
     report = run.report
     blocking = [
@@ -54,6 +56,8 @@ def main(arguments: Sequence[str], directory: str) -> int:
         debt.update(debt_without_tasks(report.inventory))
     if debt != set(report.inventory.debt_as_written):
         write_debt(workspace.tree, report.inventory, debt)
+    if recorder:
+        recorder.record(run, written=[path])
     if flags.grow:
         # The user accepts again what came back after the hook had seen it paid.
         project = DiskTree(workspace.tree.on_disk(posixpath.dirname(path)))
@@ -101,6 +105,11 @@ def _account(
 ) -> Iterator[str]:
     added, dropped = debt - before, before - debt
     yield f"{path}: {plural(len(debt), 'item')} of debt ({len(added)} added, {len(dropped)} dropped)"
+    if waiting := sum(entry.until_tasks for entry in added):
+        yield (
+            f"Of those, {waiting} stand for features with no task list, which may be long built. "
+            "They show as planned until a test cites their feature."
+        )
     if added:
         yield "Commit it: what it lists no longer blocks, and any new gap does."
     if left:

@@ -1,7 +1,6 @@
 """`shallnot gate`."""
 
 import argparse
-import os
 from collections.abc import Sequence
 
 from shallnot.commands.console import write_warnings
@@ -10,7 +9,6 @@ from shallnot.commands.references import requirements_named
 from shallnot.gate.pipeline import GateRun, run_gate
 from shallnot.gate.plan import tests_of, whole_suite
 from shallnot.model.base import NoVerdictError
-from shallnot.model.settings import CONFIG_NAME
 lazy from shallnot.hook.runs import GateRecorder
 
 
@@ -31,9 +29,7 @@ def _run(flags: argparse.Namespace, judging: Judging) -> GateRun:
     if flags.refs:
         only = {requirement.id for requirement in requirements_named(flags.refs, workspace.inventory)}
         return run_gate(workspace, lambda _: tests_of(held_to, only), held_to=held_to, only=only)
-    # In CI, nothing comes after this run that could use it.
-    is_kept = workspace.settings.config == CONFIG_NAME and not os.environ.get("CI")
-    recorder = GateRecorder(held_to) if is_kept else None
+    recorder = GateRecorder.if_of_use(held_to)
     run = run_gate(
         workspace,
         lambda _: [whole_suite(held_to)],

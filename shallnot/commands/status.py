@@ -66,6 +66,11 @@ def _next_step(standing: Standing) -> str:
     report = standing.report
     rows = [row for row in report.rows if row.in_focus]
     untested = [row.requirement.id for row in rows if row.is_open and row.coverage is Coverage.UNCOVERED]
+    has_debt = standing.workspace.tree.is_file(report.inventory.debt_file)
+    if len(untested) > _MOST_NEW_GAPS and not (has_debt or any(row.tests for row in rows)):
+        return (
+            "no test has a tag yet. If this is old work, run `shallnot adopt`, so that only new gaps block."
+        )
     if untested:
         return (
             f"write a test for {listed(untested, 3)}. `shallnot show {untested[0]}` gives the text "

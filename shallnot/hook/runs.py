@@ -2,8 +2,9 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fnmatch import fnmatchcase
+from typing import Self
 
 from attrs import evolve
 
@@ -14,6 +15,7 @@ from shallnot.gate.workspace import Workspace
 from shallnot.hook.snapshot import Snapshot, changed_paths, take_snapshot
 from shallnot.model.evidence import Evidence
 from shallnot.model.results import FAILING, Outcome
+from shallnot.model.settings import CONFIG_NAME
 
 # Shells, terminals and agents' tools set these for their own ends. Any other variable may change
 # what tests do.
@@ -32,11 +34,21 @@ class GateRecorder:
         self._history = History(workspace, StateFolder())
         self._before = take_snapshot(workspace.tree, workspace.settings)
 
-    def record(self, run: GateRun) -> frozenset[str]:
-        """Gives the labels of the cases that have both failed and passed on these files."""
+    @classmethod
+    def if_of_use(cls, workspace: Workspace) -> Self | None:
+        """In CI, nothing comes after the run that could use it."""
+        if workspace.settings.config == CONFIG_NAME and not os.environ.get("CI"):
+            return cls(workspace)
+        return None
+
+    def record(self, run: GateRun, written: Collection[str] = ()) -> frozenset[str]:
+        """Gives the labels of the cases that have both failed and passed on these files.
+
+        `written` are the files that shallnot itself has changed since the run.
+        """
         workspace, history = self._workspace, self._history
         after = take_snapshot(workspace.tree, workspace.settings)
-        is_settled = edited_between(self._before, after, workspace) <= history.test_outputs()
+        is_settled = edited_between(self._before, after, workspace) <= history.test_outputs().union(written)
         digest = after.digest if is_settled else ""
         history.remember_run(digest, run.evidence, _environment(workspace))
         return follow(history, self._before.digest, digest, run).flaky

@@ -1,19 +1,24 @@
 """What is left for the user once a project is equipped."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
-from shallnot.files.paths import rebase
+from shallnot.files.paths import ProjectView, rebase
 from shallnot.gate.workspace import Workspace
 from shallnot.init.discovery import Found
 from shallnot.judge.plans import debt_without_tasks
 from shallnot.model.base import NoVerdictError
 from shallnot.model.settings import CONFIG_NAME, Command, Settings
+from shallnot.model.setup import Project
 from shallnot.model.specs import Status
 from shallnot.model.tags import references_of
-from shallnot.model.text import plural
+from shallnot.model.text import listed, plural
 from shallnot.plugins.installing import install_advice, offered_plugins
 from shallnot.plugins.registry import Plugins
+
+_DEMAND_WITH_ID = re.compile(r"(?m)^\W{0,9}[A-Z][A-Z-]{1,30}-\d+\W{1,9}.{0,200}\b(?i:shall|must)\b")
+_FEWEST_DEMANDS = 3
 
 
 def missing_plugins(plugins: Plugins) -> str:
@@ -64,13 +69,33 @@ def _same_program(one: Command, other: Command) -> bool:
     return one.run.split()[:2] == other.run.split()[:2]
 
 
+def _files_with_requirements(project: Project) -> list[str]:
+    """Which of them are specs, and which only quote some, is the user's to say."""
+    paths = project.glob("{*.md,{doc,docs,requirements,spec}/**/*.md}")
+    return [
+        path
+        for path in paths
+        if len(_DEMAND_WITH_ID.findall(project.read_text(path) or "")) >= _FEWEST_DEMANDS
+    ]
+
+
 def requirement_steps(workspace: Workspace) -> Iterator[str]:
     try:
         inventory = workspace.inventory
     except NoVerdictError as error:
         yield f"Mend this, or there is no verdict: {error}"
         return
-    if not inventory.requirements:
+    if not inventory.requirements and (elsewhere := _files_with_requirements(ProjectView(workspace.tree))):
+        yield (
+            f"There seem to be requirements in {listed(elsewhere, 5)}. To gate them, add those "
+            "files to `specs` "
+            f"in {CONFIG_NAME}, and then run `shallnot list` and `shallnot adopt`."
+        )
+        return
+    if inventory.faults and not inventory.requirements:
+        yield "No requirement could be read from the specs. `shallnot list` says why."
+        return
+    if not (inventory.requirements or inventory.proposed):
         yield "Ask your agent for a feature: it writes the requirements first. Or write one yourself."
         return
     cited = {*references_of(test) for test in inventory.tests}

@@ -10,7 +10,7 @@ from shallnot.model.proofs import Prober
 from shallnot.model.results import Results
 from shallnot.model.settings import Command
 from shallnot.model.setup import Project, RunnerSetup
-from shallnot.model.sources import Extractor, Mark, SourceTest, TestId
+from shallnot.model.sources import Extractor, SourceTest, TestId
 
 
 @frozen(kw_only=True)
@@ -74,8 +74,8 @@ class Runner:
     environment: Callable[[Command, Project], Mapping[str, str]] | None = None
     #: Gets the results file of a run that is still going, and says how far it has come.
     progress: Callable[[BinaryIO], str] | None = None
-    #: Gets each tagged test that has labels, and gives the mark that the project's settings make of them.
-    mark_of_labels: Callable[[SourceTest, Project], Mark] | None = None
+    #: Gets each tagged test that has labels, and gives it as the project's settings make it.
+    apply_labels: Callable[[SourceTest, Project], SourceTest] | None = None
     #: What it needs for a replay, beyond `select`.
     replaying: Replaying = Replaying()
     #: Shows whether its tests depend on the code. With None, they are not proved.

@@ -25,7 +25,6 @@ from shallnot.model.sources import (
     Helpers,
     SourceFile,
     SourceTest,
-    least_alive,
 )
 from shallnot.reading.context import ReadContext
 
@@ -89,10 +88,10 @@ def read_sources(
 
 def _with_labels_read(test: SourceTest, context: ReadContext) -> SourceTest:
     project = ProjectView(context.tree)
-    marks = [
-        runner.mark_of_labels(test, project) for runner in context.plugins.runners if runner.mark_of_labels
-    ]
-    return evolve(test, mark=least_alive(test.mark, *marks))
+    for runner in context.plugins.runners:
+        if runner.apply_labels:
+            test = runner.apply_labels(test, project)
+    return test
 
 
 def _rank(extractor: Extractor) -> tuple[bool, bool, bool]:

@@ -8,6 +8,8 @@ from shallnot.api.runners import fold
 lazy from shallnot_javascript import assertions, commands, outlines, sources
 
 SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+#: The label of a test that only a type checker can fail.
+CHECKS_TYPES = "checks only types"
 TAG_FORM = 'test("... [verifies {ref}]", () => { ... })'
 
 

@@ -34,7 +34,8 @@ _UNFIT_OPTION = re.compile(
 _SHELL_SYNTAX = re.compile(r"[|;>&]")
 # Options that make no other suite of a script.
 _ONLY_A_VARIANT = re.compile(
-    r"\s(?:run|--run|--ci|--coverage\S*|--silent|--verbose|--runInBand|--reporters?=\S+)(?!\S)"
+    r"\s(?:run|--run|--ci|--coverage\S*|--silent|--verbose|--runInBand|--passWithNoTests"
+    r"|--reporters?=\S+|(?<!--config )(?<!-c )[\w./-]+\.(?:test|spec)\.\w+)(?!\S)"
 )
 _SUITE_SCRIPT = re.compile(r"(?:test|e2e)\b")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shallnot.api import HOLE, Mark, SourceFile, SourceTest, Tag, evolve
+from shallnot.api import HOLE, Flaw, Mark, SourceFile, SourceTest, Tag, evolve
 from shallnot.api.runners import (
     Chain,
     SyntaxNode,
@@ -20,7 +20,7 @@ from shallnot.api.runners import (
     text_value,
     unread_tests,
 )
-from shallnot_javascript import joined
+from shallnot_javascript import CHECKS_TYPES, joined
 from shallnot_javascript.assertions import DIALECT, body_of
 from shallnot_javascript.parsing import FUNCTIONS, parse, statements_of
 
@@ -201,6 +201,11 @@ class _File:
         is_wanted = tags or dynamic or self._file.with_untagged
         if not (is_wanted or HOLE in title):
             return None
+        # The type checker is what runs a file with such a name.
+        body = None if "-d." in self._file.path else function and body_of(function)
+        labels = scope.labels
+        if body and body.flaw is Flaw.ONLY_TYPES:
+            labels += (CHECKS_TYPES,)
         test = SourceTest(
             name=" › ".join(scope.titles).replace(HOLE, "…"),
             file=self._file.path,
@@ -211,9 +216,8 @@ class _File:
             place=self._place,
             dynamic=dynamic,
             mark=least_alive(scope.mark, _own_mark(arguments, function)),
-            labels=scope.labels,
-            # The type checker is what runs a file with such a name.
-            body=None if "-d." in self._file.path else function and body_of(function),
+            labels=labels,
+            body=body,
             waiver=self._waivers.around(node),
             proof_waiver=self._waivers.around(node, "proof"),
             advice=_ADVICE,

@@ -28,7 +28,7 @@ _ANY_SECTION = re.compile(
     r"(?i)\s*$|(?:phase|step|stage|appendix|example|milestone|sprint|week|version|option"
     r"|part|section|chapter|epic|feature|group|module)\b"
 )
-_NUMBERED_LINE = re.compile(r"\s*(?:AC[- ]?)?(\d+(?:\.\d+)+[a-z]?)[.):]?\s+(?=\S)")
+_NUMBERED_LINE = re.compile(r"\s*(?:\*\*)?(?:AC[- ]?|R)?(\d+(?:\.\d+)+[a-z]?)[.):]?(?:\*\*[.:]?)?\s+(?=\S)")
 _DEMAND = re.compile(r"(?i)\b(?:shall|must) ")
 
 

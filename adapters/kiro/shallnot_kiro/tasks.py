@@ -8,10 +8,10 @@ from shallnot.api import Requirement
 # The label gets translated. Other labels, such as `Depends:`, are followed by the numbers of tasks.
 _LABELLED = re.compile(
     r"(?i)(?:\b(?:requirements?|reqs?|anforderungen|requisitos?|requisiti|exigences?|требования)\b"
-    r"|要件|需求|要求|요구 ?사항)[ *_]*+(?:[:：][ *_]*+|(?=\d++\.\d))((?:NFR|\d).*)"
+    r"|要件|需求|要求|요구 ?사항)[ *_]*+(?:[:：][ *_]*+|(?=\d++\.\d))((?:NFR|R?\d).*)"
 )
 _NUMBER = r"(?:NFR-)?\d{1,9}+(?:\.\d{1,9}+)*+[a-z]?(?![a-z])"
-_NUMBER_OR_RANGE = re.compile(rf"(?<![\w.])({_NUMBER})(?: ?[-–~〜] ?({_NUMBER}))?")
+_NUMBER_OR_RANGE = re.compile(rf"(?<![\w.])R?({_NUMBER})(?: ?[-–~〜] ?R?({_NUMBER}))?")
 _REMARK = re.compile(r"\([^()]*+\)")
 
 

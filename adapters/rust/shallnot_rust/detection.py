@@ -57,7 +57,7 @@ def _packages_left_out(project: Project, folders: Sequence[str], packages: Seque
         [folder] = outermost(each for each in folders if outermost([each, package]) == (each,))
         if "[workspace" not in _manifest(project, folder) or "[workspace]" in _manifest(project, package):
             yield (
-                f"`cargo test` leaves out {package}, which is in no workspace with {folder}. To gate it, "
+                f"`cargo test` leaves out {package}, which is no member of the workspace. To gate it, "
                 "add it to `test_commands`."
             )
 

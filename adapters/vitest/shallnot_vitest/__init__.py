@@ -51,6 +51,6 @@ def shallnot_runners() -> Iterator[Runner]:
         runner_of(TOOL),
         correct=correct,
         environment=lambda command, project: snapshots.environment(command, project),
-        mark_of_labels=lambda test, project: labels.mark_of_labels(test, project),
+        apply_labels=lambda test, project: labels.apply_labels(test, project),
         prober=Prober(start=start_probe, blocks=True),
     )
