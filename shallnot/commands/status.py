@@ -12,6 +12,8 @@ from shallnot.model.text import listed, plural
 _COLUMNS = STATES[:4]
 _MOST_FEATURES = 25
 _WIDEST_NAME = 60
+# More requirements than this without any tag are likely older than shallnot in their project.
+_MOST_NEW_GAPS = 20
 
 
 def main(arguments: Sequence[str], directory: str) -> int:

@@ -1,5 +1,6 @@
 """Whether each test command can load the project's tests. None of them is run."""
 
+import re
 from collections.abc import Iterator
 
 from shallnot.doctor.remarks import Remark, fault, guarded, note, ok, serious_if
@@ -11,6 +12,7 @@ from shallnot.model.text import shorten
 
 _SECONDS = 120
 _QUOTED_LINES = 8
+_NAMES_A_FAULT = re.compile(r"(?i)\berror\b|\bfailed\b|\.\w+:\d+:")
 
 
 def check_commands(workspace: Workspace) -> Iterator[Remark]:
@@ -35,7 +37,16 @@ def _check_command(workspace: Workspace, command: Command) -> Iterator[Remark]:
     elif code == 0:
         yield ok(f"{named} loads its tests")
     else:
-        ending = "\n".join(f"| {line}" for line in printed.splitlines()[-_QUOTED_LINES:])
+        ending = "\n".join(f"| {line.expandtabs()}" for line in _telling_lines(printed))
         text = f"{named} cannot load any tests, or not all. It exited with code {code}:\n{ending}"
         # A project that has no requirement yet may have no test either.
         yield serious_if(bool(workspace.inventory.requirements), text)
+
+
+def _telling_lines(output: str) -> list[str]:
+    """The end of the output or, if that names no fault, the lines from the first that does."""
+    lines = output.splitlines()
+    faults = [index for index, line in enumerate(lines) if _NAMES_A_FAULT.search(line)]
+    if faults and faults[-1] < len(lines) - _QUOTED_LINES:
+        return lines[faults[0] :][:_QUOTED_LINES]
+    return lines[-_QUOTED_LINES:]

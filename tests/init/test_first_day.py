@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.runners import LANGUAGES, equipped, spec
+from tests.support.runners import LANGUAGES, equipped, prepare, spec
 
 pytestmark = pytest.mark.verifies("INIT-1~1")
 
@@ -39,6 +39,13 @@ def test_a_script_that_runs_a_part_of_the_suite_is_no_suite_left_out(project):
     said = project.write({"package.json": json.dumps({"scripts": scripts})}).run("init").out
     assert "test:one" not in said
     assert "test:b" in said
+
+
+def test_doctor_quotes_the_fault_and_not_the_packages_that_load(project):
+    prepare(project, "go")
+    sound = {f"p{number}/a_test.go": "package a\n" for number in range(10)}
+    equipped(project, sound | {"a/a_test.go": "package a\n\nvar _ = missing\n"})
+    assert "undefined: missing" in project.run("doctor").out
 
 
 @pytest.mark.verifies("SPEC-1~1")
