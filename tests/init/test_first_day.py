@@ -41,6 +41,16 @@ def test_a_script_that_runs_a_part_of_the_suite_is_no_suite_left_out(project):
     assert "test:b" in said
 
 
+def test_a_script_that_goes_on_to_the_workspaces_is_not_taken_for_a_call_of_itself(project):
+    manifests = {
+        "package.json": {"test": "node --test && npm run test:all", "test:all": "npm test --workspaces"},
+        "web/package.json": {"test": "vitest"},
+    }
+    project.write({path: json.dumps({"scripts": scripts}) for path, scripts in manifests.items()})
+    assert "leaves out" not in project.run("init").out
+    assert project.read("shallnot.yaml").count("node --test") == 1
+
+
 def test_doctor_quotes_the_fault_and_not_the_packages_that_load(project):
     prepare(project, "go")
     sound = {f"p{number}/a_test.go": "package a\n" for number in range(10)}

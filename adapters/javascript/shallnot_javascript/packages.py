@@ -9,7 +9,7 @@ from typing import Any
 from shallnot.api import Command, Project, RunnerSetup
 from shallnot.api.runners import WORK_FOLDER, outermost, own_files, results_file, roots_holding
 from shallnot_javascript import SUFFIXES
-from shallnot_javascript.scripts import read_manifest, scripts_of, steps_of
+from shallnot_javascript.scripts import IN_OTHER_PACKAGES, read_manifest, scripts_of, steps_of
 from shallnot_javascript.tools import Tool, other_tools
 
 _LOCK_FILES = {
@@ -181,7 +181,9 @@ def _left_out(tool: Tool, folder: str, scripts: Mapping[str, str]) -> Iterator[s
     for name, line in scripts.items():
         if _SUITE_SCRIPT.match(name):
             steps = [step for step in steps_of(line, scripts) if _essence(step) not in kept]
-            steps = [step for step in steps if not _starts_another(tool, step)]
+            steps = [
+                step for step in steps if not (_starts_another(tool, step) or IN_OTHER_PACKAGES.match(step))
+            ]
             kept.update(map(_essence, steps))
             if steps:
                 yield (

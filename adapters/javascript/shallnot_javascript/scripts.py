@@ -8,7 +8,11 @@ from typing import Any
 from shallnot.api import Command, Project
 from shallnot.api.harnesses import JsonText
 
-_RUNS_A_SCRIPT = re.compile(r"(?:(?:npm|pnpm|yarn)(?: run)?|bun run) ([\w:.-]+)(?: --)?(.*)")
+_RUNS_A_SCRIPT = re.compile(r"(?:(?:npm|pnpm|yarn)(?: run)?|bun run) ([\w:.-]+)(?: --(?!\S))?(.*)")
+#: Matches a step that runs the scripts of a workspace's other packages.
+IN_OTHER_PACKAGES = re.compile(
+    r"^(?:npm|pnpm|yarn|bun) (?:(?!-- )\S+ )*?(?:--workspaces?|-ws?|-r|--recursive|--filter|--prefix)\b"
+)
 _DEEPEST_SCRIPT = 5
 
 
@@ -29,7 +33,7 @@ def steps_of(line: str, scripts: Mapping[str, str], depth: int = 0) -> list[str]
     steps = []
     for step in map(str.strip, line.split("&&")):
         call = _RUNS_A_SCRIPT.fullmatch(step)
-        if call and call[1] in scripts and depth < _DEEPEST_SCRIPT:
+        if call and call[1] in scripts and depth < _DEEPEST_SCRIPT and not IN_OTHER_PACKAGES.match(step):
             name, arguments = call.groups()
             lines = filter(None, (scripts.get(f"pre{name}"), scripts[name] + arguments))
             steps += steps_of(" && ".join(lines), scripts, depth + 1)
