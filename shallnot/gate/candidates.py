@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from attrs import frozen
 
@@ -19,6 +19,8 @@ from shallnot.model.text import listed
 _MOST = 5
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])|[^\W\d_a-zA-Z]{2,}")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
+# Specs are full of them, and among tests they are rare enough to seem telling.
+_FILLERS = re.compile(r"and|are|for|from|given|has|must|scenario|shall|should|system|that|then?|when|with")
 _COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
 # A mention outweighs any words. Many features share each ID, so one counts for far more beside its
 # feature's name.
@@ -26,16 +28,17 @@ _OWN_MENTION, _MENTION_NEARBY, _FEATURE_NAMED, _ALL_WORDS = 4, 1, 3, 2
 _LEAST_SHARE, _LEAST_WORDS = 0.3, 2
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class _Untagged:
     test: SourceTest
     #: Its name and source, with the comment above it.
     text: str
     #: The titles and comments of its file and of the groups around it.
     around: str
-    #: Its file's path and whole text.
+    #: Its file's path and whole text, in lower case.
     file_text: str
     words: frozenset[str]
+    name_words: frozenset[str]
 
 
 class Candidates:
@@ -43,28 +46,50 @@ class Candidates:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._mentions: dict[str, dict[_Untagged, tuple[int, str]]] = {}
 
     def for_requirement(self, requirement: Requirement) -> list[tuple[SourceTest, str]]:
         """The likeliest first, each with the reason."""
         scope, _, name = requirement.id.rpartition("/")
-        mention, feature = _mention_of(name), _mention_of_feature(scope)
-        weights = {word: self._weights[word] for word in _words_of(requirement.text) if word in self._weights}
+        if name not in self._mentions:
+            self._mentions[name] = dict(self._mentioning(name))
+        mentions, feature = self._mentions[name], _mention_of_feature(scope)
+        names_feature = cache(lambda text: bool(feature and feature.search(text)))
+        spellings = _words_of(requirement.text)
+        weights = {word: self._weights[word] for word in spellings if word in self._weights}
         whole = sum(sorted(weights.values())[-10:]) or 1
         scored = []
         for each in self._untagged:
-            shared = sorted(each.words.intersection(weights), key=lambda word: (-weights[word], word))
+            shared = each.words.intersection(weights)
             share = min(sum(map(weights.__getitem__, shared)) / whole, 1)
-            score, why = _ALL_WORDS * share, f"shares the words {listed(shared, 4)}"
-            if mention.search(each.text):
-                score, why = score + _OWN_MENTION, f"mentions {name}"
-            elif mention.search(each.around):
-                score, why = score + _MENTION_NEARBY, f"stands under a mention of {name}"
-            elif share < _LEAST_SHARE or len(shared) < _LEAST_WORDS:
+            if each not in mentions and (share < _LEAST_SHARE or len(shared) < _LEAST_WORDS):
                 continue
-            if feature and why.endswith(name) and feature.search(each.file_text):
-                score += _FEATURE_NAMED + bool(feature.search(each.text))
-            scored.append((-score, each.test.file, each.test.line, why, each.test))
+            # A test's name says what it is about, and its body only what it needs.
+            share_of_name = min(sum(weights[word] for word in shared & each.name_words) / whole, 1)
+            score = _ALL_WORDS * (share + 2 * share_of_name) / 3
+            rarest_first = sorted(shared, key=lambda word: (-weights[word], word))
+            why = f"shares the words {listed([spellings[word] for word in rarest_first], 4)}"
+            if each in mentions:
+                bonus, why = mentions[each]
+                score += bonus
+                if names_feature(each.file_text):
+                    score += _FEATURE_NAMED + names_feature(each.text)
+            scored.append((-round(score, 6), each.test.file, each.test.line, why, each.test))
         return [(test, why) for *_, why, test in sorted(scored, key=lambda entry: entry[:3])[:_MOST]]
+
+    def _mentioning(self, name: str) -> Iterator[tuple[_Untagged, tuple[int, str]]]:
+        """Each test that mentions an ID or stands under a mention, with its score and the reason."""
+        # Most files can be ruled out by a plainer search, which is many times as fast.
+        plain, exact = re.compile(_spelling_of(name.lower())), _mention_of(name)
+        may_mention = cache(lambda text: plain.search(text) is not None)
+        mentions = cache(lambda text: exact.search(text) is not None)
+        for each in self._untagged:
+            if not may_mention(each.file_text):
+                continue
+            if mentions(each.text):
+                yield each, (_OWN_MENTION, f"mentions {name}")
+            elif mentions(each.around):
+                yield each, (_MENTION_NEARBY, f"stands under a mention of {name}")
 
     @cached_property
     def _weights(self) -> dict[str, float]:
@@ -76,13 +101,16 @@ class Candidates:
     def _untagged(self) -> list[_Untagged]:
         inventory = self._workspace.inventory
         side = TestSide(self._workspace, inventory.tests)
-        suffixes = tuple(*extractor.suffixes for extractor in self._workspace.plugins.extractors)
-        paths = [path for path in inventory.source_files if path.endswith(suffixes) and path in side]
+        extractors = self._workspace.plugins.extractors
+        suffixes = tuple(*extractor.suffixes for extractor in extractors)
+        beside_code = tuple(*extractor.suffixes for extractor in extractors if extractor.with_earlier_tests)
+        paths = [path for path in inventory.source_files if path.endswith(suffixes)]
+        paths = [path for path in paths if path in side or path.endswith(beside_code)]
         return [*self._untagged_in(file) for file in read_outlined(self._workspace.context, paths).values()]
 
     def _untagged_in(self, file: OutlinedFile) -> Iterator[_Untagged]:
         whole = decode_loosely(self._workspace.tree.read(file.path))
-        lines, file_text = whole.split("\n"), f"{file.path}\n{whole}"
+        lines, file_text = whole.split("\n"), f"{file.path}\n{whole}".lower()
         spans = {test: file.spans_of(test) for test in file.tests}
         head_ends = min((_with_comment(lines, way[0][0]) for way in spans.values() if way), default=0)
         for test, way in spans.items():
@@ -95,7 +123,12 @@ class Candidates:
                 *(*lines[_with_comment(lines, start) : start + 3] for start, _ in groups),
             ]
             yield _Untagged(
-                test=test, text=text, around="\n".join(around), file_text=file_text, words=_words_of(text)
+                test=test,
+                text=text,
+                around="\n".join(around),
+                file_text=file_text,
+                words=frozenset(_words_of(text)),
+                name_words=frozenset(_words_of(test.name)),
             )
 
 
@@ -107,8 +140,10 @@ def _with_comment(lines: list[str], first: int) -> int:
     return index
 
 
-def _words_of(text: str) -> frozenset[str]:
-    return frozenset(_ENDING.sub("", word.lower()) for word in set(_WORD.findall(text)))
+def _words_of(text: str) -> dict[str, str]:
+    """Each word's stem, with one way in which it is written."""
+    words = {word.lower() for word in set(_WORD.findall(text))}
+    return {_ENDING.sub("", word): word for word in sorted(words) if not _FILLERS.fullmatch(word)}
 
 
 def _mention_of(name: str) -> re.Pattern[str]:
@@ -118,11 +153,12 @@ def _mention_of(name: str) -> re.Pattern[str]:
         return re.compile(
             rf"(?i)(?:\breq|\bac\b|criteri|validates)[^\n]{{0,60}}?(?<![\d.]){re.escape(name)}(?!\.?\d)"
         )
-    parts = [
-        f"0*{int(part)}" if part.isdecimal() else re.escape(part)
-        for part in re.findall(r"\d+|[^\W\d_]+", name)
-    ]
-    return re.compile(rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{'[-_. ]?'.join(parts)})(?![a-z]|\.?\d)")
+    return re.compile(rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{_spelling_of(name)})(?![a-z]|\.?\d)")
+
+
+def _spelling_of(name: str) -> str:
+    parts = re.findall(r"\d+|[^\W\d_]+", name)
+    return "[-_. ]?".join(f"0*{int(part)}" if part.isdecimal() else re.escape(part) for part in parts)
 
 
 def _mention_of_feature(scope: str) -> re.Pattern[str] | None:
