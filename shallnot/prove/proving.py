@@ -90,7 +90,9 @@ def _inquiry(workspace: Workspace, identifier: str, tests: Sequence[SourceTest |
             inquiry.gap = "the source of one of its tests was not found"
         elif test.waiver or test.proof_waiver:
             inquiry.gap = f"`{test.name}` is waived: {test.waiver or test.proof_waiver}"
-        elif not (package and package.runner and package.runner.prober) or sys.platform == "win32":
+        elif package and package.runner and not package.runner.prober:
+            inquiry.gap = f"the {package.runner.name} adapter cannot prove tests yet"
+        elif not (package and package.runner) or sys.platform == "win32":
             inquiry.gap = f"there is no probe for the command that runs `{test.name}`"
         elif len(inquiry.tests) == MOST_TESTS:
             inquiry.gap = f"only {MOST_TESTS} of its tests were tried"

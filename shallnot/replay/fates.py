@@ -15,6 +15,7 @@ from shallnot.replay.running import CopyRun, CopyRunner
 
 _MOST_ROUNDS = 5
 _LONGEST_REASON = 200
+_LINES_OF_A_FAILURE = 3
 _SAYS_ERROR = re.compile(r"(?i)error|cannot|undefined|not found|failed to|panic|denied")
 # How compilers and runners start the line that names a file which they cannot load.
 _BLAMES = (
@@ -135,7 +136,9 @@ class Fates:
         )
 
     def _message(self, located: LocatedCase) -> str:
-        return shorten(self._runner.plain(located.case.message), _LONGEST_REASON)
+        """Its first lines. What follows them is mostly the test's source, or a stack."""
+        lines = [line for line in self._runner.plain(located.case.message).split("\n") if line.strip()]
+        return shorten("\n".join(lines[:_LINES_OF_A_FAILURE]), _LONGEST_REASON)
 
 
 def _by_test(cases: Iterable[LocatedCase]) -> dict[TestId, list[LocatedCase]]:

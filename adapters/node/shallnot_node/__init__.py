@@ -1,6 +1,7 @@
 """shallnot's adapter for `node --test`."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from shallnot.api import FAILING, Case, Outcome, Results, Runner, evolve, hookimpl
@@ -48,6 +49,9 @@ def _corrected(case: Case, file_name: str) -> Case:
     groups = [*case.suite.parents, case.suite.name][1:]
     stands_for_its_file = not groups and case.file.endswith(case.name) and case.name.endswith(SUFFIXES)
     case = evolve(case, name=" > ".join((*groups, case.name)), classname=file_name)
+    if case.message:
+        # After the message, Node prints the whole error again, inside one of its own.
+        case = evolve(case, message=re.split(r"\n\[?Error \[ERR_TEST_FAILURE\]", case.message)[0])
     if case.skip_type == "todo":
         return evolve(case, outcome=Outcome.SKIPPED, message="it is a todo")
     if not stands_for_its_file:

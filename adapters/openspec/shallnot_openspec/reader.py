@@ -79,7 +79,9 @@ def cited_by_task(text: str, requirements: Sequence[Requirement]) -> Iterator[Re
         pattern = (
             rf"(?:(?<![\w/-]){re.escape(requirement.id.casefold())}|{lead}(?<!\w){re.escape(name)})(?![\w-])"
         )
-        if re.search(pattern, folded):
+        # In the middle of a sentence, a capital letter sets it off too.
+        as_proper_name = rf"(?<=[a-z] ){re.escape(requirement.title)}(?![\w-])(?! [A-Z])"
+        if re.search(pattern, folded) or (requirement.title.istitle() and re.search(as_proper_name, text)):
             yield requirement
 
 

@@ -14,7 +14,7 @@ from tests.support.tools import TOOLS
 
 SHALLNOT, PEER, BARE = SCRIPTS / "shallnot", "OpenFastTrace", "bare Python"
 #: For each size: warm and cold `check` in times of the peer, and an idle hook in times of a bare Python.
-LIMITS = {"small": (1 / 1.5, 1, 12), "medium": (1 / 2.8, 1, 15), "large": (1 / 2, 2, 30)}
+LIMITS = {"small": (1 / 2, 1 / 1.5, 8), "medium": (1 / 3, 1 / 1.3, 8), "large": (1 / 2, 1 / 0.67, 10)}
 OTHERS, GROWTH = 1.5, 12
 FLOOR = """import os, xml.parsers.expat as expat
 [open(os.path.join(top, name), "rb").read() for root in ("specs", "tests") for top, _, names in os.walk(root) for name in names]
@@ -81,7 +81,16 @@ def trials_of(size, folder, *, core):
             PEER,
             LIMITS[size][0] * OTHERS,
         )
-    for line in ("gate", "list", "check --since main", "adopt", "doctor"):
+    for line in (
+        "gate",
+        "list",
+        "check --since main",
+        "adopt",
+        "doctor",
+        "status",
+        "show REQ-1",
+        "gate REQ-1",
+    ):
         yield Trial(line, project, (SHALLNOT, *line.split()), PEER)
     yield Trial("init", written(folder, "init", generate(*SIZES[size])), (SHALLNOT, "init"), PEER)
     for runner in list(RUNNERS)[1:]:
