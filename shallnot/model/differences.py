@@ -7,7 +7,8 @@ lazy import difflib
 
 # Some scripts have no spaces, and there each letter is a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
-_TOKEN = re.compile(rf"[{_UNSPACED}]|\s+|[^\s{_UNSPACED}]+")
+# Not compiled here, as that takes milliseconds which most runs can do without.
+_TOKEN = rf"[{_UNSPACED}]|\s+|[^\s{_UNSPACED}]+"
 # Beyond this, the search for every edit takes too long, and all that lies between the first and last is one.
 _MOST_TOKENS = 2000
 _MOST_REPEATS = 20
@@ -20,7 +21,7 @@ type Edit = tuple[str, str, str]
 def edits_between(before: str, after: str) -> list[Edit]:
     """Each edit, with the common text that leads up to it. The last entry may have only common text."""
     edits: list[Edit] = []
-    for same, went, came in _blocks(_TOKEN.findall(before), _TOKEN.findall(after)):
+    for same, went, came in _blocks(re.findall(_TOKEN, before), re.findall(_TOKEN, after)):
         if edits and same.isspace() and (went or came):
             # Neighbouring words are one edit.
             lead, earlier_went, earlier_came = edits.pop()

@@ -1,5 +1,7 @@
 """Which requirements are planned, and which are due."""
 
+import re
+
 import pytest
 
 from tests.plans.formats import KIRO, OPENSPEC, SPECKIT, tests_citing
@@ -118,6 +120,16 @@ TASKS = [
     (OPENSPEC, "- [ ] 1.2 Build `sums/safe-division`", [3]),
     (OPENSPEC, "- [ ] 1.2 Build safe divisions of labour", []),
 ]
+
+
+@pytest.mark.parametrize(
+    ("task", "is_cited"),
+    [("Build Refunds", True), ('Build "refunds"', True), ("Log all refunds", False), ("Refunds page", False)],
+)
+def test_a_name_of_one_word_must_be_set_off(task, is_cited):
+    files = OPENSPEC.files() | {OPENSPEC.tasks_file: f"- [x] Start\n- [ ] 1.2 {task}\n"}
+    files = {path: re.sub("(?i)taking away", "Refunds", text) for path, text in files.items()}
+    assert bool(planned_in(report_of(files))) == is_cited
 
 
 @pytest.mark.parametrize(("tool", "task", "numbers"), TASKS)

@@ -60,7 +60,7 @@ def _voids(node: SyntaxNode) -> Flaw | None:
     while function.parent and function.type not in FUNCTIONS:
         function = function.parent
     name = soft[1]
-    is_local = re.search(rb"\b%b = (?:new )?Soft\w*Assert\w*\(" % name, function.text)
+    is_local = re.search(rb"\b%b = (?:new )?(?:\w+\.)*Soft\w*Assert\w*\(" % name, function.text)
     # Any other use may check it, or hand it to something that does.
     if is_local and not re.search(rb"\b%b\b(?! = |\s*\.assert(?!All))" % name, function.text):
         return Flaw.NOT_CHECKED
