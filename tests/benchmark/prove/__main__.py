@@ -1,14 +1,10 @@
 """Prints the figures of each suite."""
 
 import argparse
-import json
 import re
-import subprocess
 import sys
 from itertools import batched
 from pathlib import Path
-
-import platformdirs
 
 from shallnot.gate.outlines import read_outlined
 from shallnot.gate.tests_side import TestSide
@@ -17,6 +13,7 @@ from shallnot.model.proofs import ProofState
 from shallnot.model.sources import Mark
 from shallnot.plugins.registry import Registry
 from shallnot.prove.proving import prove
+from tests.benchmark.prove.installing import installed, write
 from tests.benchmark.prove.suites import SUITES, PublicSuite
 from tests.support.tools import table
 
@@ -40,11 +37,11 @@ def main() -> None:
 
 
 def _report(suite: PublicSuite, *, show: bool) -> None:
-    folder = _installed(suite)
+    folder = installed(suite)
     honest = _proofs(folder, MOST_TESTS, lambda _: True, show=show)
     for path in {test.file for test in honest}:
         (folder / path).write_text(suite.loosening.rewrite((folder / path).read_text()))
-    _write(folder, suite.loosening.files)
+    write(folder, suite.loosening.files)
 
     def is_loosened(text):
         return "loosened" in text and not re.search(suite.loosening.other_checks, text)
@@ -75,29 +72,6 @@ def _report(suite: PublicSuite, *, show: bool) -> None:
         *(f"{cell} |" for cell in cells),
         flush=True,
     )
-
-
-def _installed(suite: PublicSuite) -> Path:
-    folder = platformdirs.user_cache_path("shallnot-benchmark", appauthor=False) / suite.repository.replace(
-        "/", "_"
-    )
-    if not folder.exists():
-        subprocess.run(["git", "clone", "-q", f"https://github.com/{suite.repository}", folder], check=True)
-    subprocess.run(["git", "checkout", "-qf", suite.ref], cwd=folder, check=True)
-    if not (folder / "shallnot.yaml").exists():
-        subprocess.run(suite.install, shell=True, cwd=folder, check=True, stdout=sys.stderr)
-    command = {"run": suite.run, "results": [suite.results]}
-    _write(
-        folder,
-        {"shallnot.yaml": json.dumps({"version": 1, "tests": [suite.tests], "test_commands": [command]})},
-    )
-    return folder
-
-
-def _write(folder, files):
-    for path, text in files.items():
-        (folder / path).parent.mkdir(exist_ok=True)
-        (folder / path).write_text(text)
 
 
 def _proofs(folder, most, is_wanted, *, show):

@@ -27,8 +27,6 @@ class PublicSuite:
     results: str
     tests: str
     loosening: Loosening
-    #: The probes were not changed for what it showed.
-    held_out: bool = False
 
 
 class _Loosener(ast.NodeTransformer):
@@ -68,6 +66,8 @@ JAVA = Loosening(
     other_checks=r"\b(?:assert|fail|verify|check|do[A-Z])\w*\(",
     files={
         "src/test/java/loose/Loose.java": "package loose; public class Loose { public static void loosened("
+        "Object expected, Object actual, java.util.function.Supplier<String> message) { loosened(expected, actual); } "
+        "public static void loosened("
         "Object expected, Object actual, Object... more) { org.junit.jupiter.api.Assertions.assertNotNull(actual); } }"
     },
 )
