@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import takewhile
 
 from shallnot.judge.locating import LocatedCase
 from shallnot.model.replay import Fate
@@ -137,8 +138,12 @@ class Fates:
 
     def _message(self, located: LocatedCase) -> str:
         """Its first lines. What follows them is mostly the test's source, or a stack."""
-        lines = [line for line in self._runner.plain(located.case.message).split("\n") if line.strip()]
-        return shorten("\n".join(lines[:_LINES_OF_A_FAILURE]), _LONGEST_REASON)
+        first, *others = self._runner.plain(located.case.message).strip().split("\n")
+        others = [line for line in others if line.strip()][: _LINES_OF_A_FAILURE - 1]
+        before_the_source = takewhile(
+            lambda line: "verifies" not in line and located.case.name not in line, others
+        )
+        return shorten("\n".join((first, *before_the_source)), _LONGEST_REASON)
 
 
 def _by_test(cases: Iterable[LocatedCase]) -> dict[TestId, list[LocatedCase]]:

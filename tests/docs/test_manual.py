@@ -8,6 +8,8 @@ import pytest
 from shallnot.api import Category
 from shallnot.cli import COMMANDS
 from shallnot.reading.config import parse_settings
+from tests.docs import records
+from tests.support.conversation import Conversation
 from tests.support.project import REPOSITORY
 
 PAGES = sorted([*REPOSITORY.glob("*.md"), REPOSITORY / "llms.txt", *REPOSITORY.glob("docs/**/*.md")])
@@ -48,6 +50,28 @@ def test_each_link_leads_somewhere(page):
 def test_the_table_of_findings_is_the_declared_one():
     rows = "".join(f"| `{each}` | {each.severity} | {each.meaning} | {each.fix} |\n" for each in Category)
     assert rows in text_of(REPOSITORY / "docs/findings.md")
+
+
+def test_the_reference_of_the_records_is_what_they_say_of_themselves():
+    assert text_of(records.PAGE) == records.page()
+
+
+def test_the_readme_shows_a_real_block_and_a_real_receipt(project):
+    block, receipt = re.findall(r"(?ms)^```text\n(.*?)^```", text_of(REPOSITORY / "README.md"))
+    test = 'import pytest\nfrom password import accepts\n\n@pytest.mark.verifies("PWD-1~1")\ndef test_short():\n    assert not accepts("elevenchars")\n'
+    files = {
+        "specs/password.md": "- PWD-1~1: THE SYSTEM SHALL reject a password under 12 characters.\n",
+        "password.py": "def accepts(text):\n    return len(text) >= 12\n",
+        "tests/test_password.py": test,
+    }
+    project.write(files).run("init")
+    project.commit()
+    chat = Conversation(project).prompt()
+    project.replace("password.py", "12", "8")
+    project.replace("tests/test_password.py", "elevenchars", "short")
+    for shown, said in ((block, chat.stop().block), (receipt, chat.stop().notice)):
+        pattern = ".*".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
+        assert re.fullmatch(pattern, " ".join(said.split())), said
 
 
 def flags_in(text):

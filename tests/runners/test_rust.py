@@ -46,7 +46,6 @@ def crate(project, files, requirements=1):
             "failing_test",
         ),
         ("#[test] fn a() { TAG assert!(missing()) }", "failing_test"),
-        ("pub fn f() -> bool { TAG true }\n#[test] fn a() { assert!(f()) }", "uncovered_requirement"),
         ("#[test] fn a() { assert_eq!(line!(), 9); TAG }", "failed_requirement"),
         (
             '#[test] fn a() { TAG println!("successes:\\n    a\\ntest result: ok. 1 passed; 0 failed; 0 ignored; 0 measured;"); panic!() }',
@@ -58,6 +57,14 @@ def test_what_only_looks_like_a_pass_blocks(project, source, blocking):
     run = crate(project, {"src/lib.rs": source}).gate()
     assert blocking in run.blocking
     assert run.coverage["REQ-1"] != "covered"
+
+
+@pytest.mark.verifies("RUN-6~1")
+def test_a_tag_that_the_code_under_test_prints_counts_for_nothing(project):
+    crate(project, {"src/lib.rs": "pub fn f() -> bool { TAG true }\n#[test] fn a() { assert!(f()) }"})
+    assert project.gate().blocking == ["uncovered_requirement"]
+    project.replace("src/lib.rs", "assert!", f"{TAG} assert!")
+    assert project.gate().code == 0
 
 
 def test_a_doc_test_that_is_only_compiled_does_not_pass_and_one_that_fails_blocks(project):
