@@ -45,10 +45,6 @@ class StateFolder:
             os.utime(path)
         return True
 
-    def forget(self, name: str) -> None:
-        with contextlib.suppress(OSError):
-            os.unlink(os.path.join(self._folder, name))
-
     def has_content(self, digest: str) -> bool:
         return os.path.exists(self._content_path(digest))
 
