@@ -12,6 +12,7 @@ from shallnot.model.text import shorten
 
 _SECONDS = 120
 _QUOTED_LINES = 8
+_STACK_FRAME = re.compile(r"\s+at ")
 _NAMES_A_FAULT = re.compile(r"(?i)\berror\b|\bfailed\b|\.\w+:\d+:")
 
 
@@ -45,7 +46,7 @@ def _check_command(workspace: Workspace, command: Command) -> Iterator[Remark]:
 
 def _telling_lines(output: str) -> list[str]:
     """The end of the output or, if that names no fault, the lines from the first that does."""
-    lines = output.splitlines()
+    lines = [line for line in output.splitlines() if line.strip() and not _STACK_FRAME.match(line)]
     faults = [index for index, line in enumerate(lines) if _NAMES_A_FAULT.search(line)]
     if faults and faults[-1] < len(lines) - _QUOTED_LINES:
         return lines[faults[0] :][:_QUOTED_LINES]

@@ -14,8 +14,10 @@ from shallnot.gate.pipeline import GateRun
 from shallnot.gate.workspace import Workspace
 from shallnot.hook.snapshot import Snapshot, changed_paths, take_snapshot
 from shallnot.model.evidence import Evidence
+from shallnot.model.findings import Category, DebtEntry
 from shallnot.model.results import FAILING, Outcome
 from shallnot.model.settings import CONFIG_NAME
+from shallnot.model.text import printable
 
 # Shells, terminals and agents' tools set these for their own ends. Any other variable may change
 # what tests do.
@@ -55,12 +57,14 @@ class GateRecorder:
 
 
 def agents_run(workspaces: Iterable[Workspace], state: StateFolder, snapshot: Snapshot) -> Evidence | None:
-    """The last run of `gate`, if it ran the commands of one of these on the same files, and none failed."""
+    """The last run of `gate`, if it ran the commands of one of these on the same files, and passed."""
     for workspace in workspaces:
         history = History(workspace, state)
         if history.track().tree_digest != snapshot.digest or (last := history.last_run()) is None:
             return None
-        if last.environment is None or last.tree_digest != snapshot.digest or not _is_green(last.evidence):
+        if last.environment is None or last.tree_digest != snapshot.digest:
+            return None
+        if not _is_green(last.evidence, workspace.inventory.debt):
             return None
         if last.terms == history.terms() and _is_like_ours(last.environment, workspace):
             return last.evidence
@@ -102,11 +106,19 @@ def edited_between(before: Snapshot, after: Snapshot, workspace: Workspace) -> f
     return frozenset(path for path in changed if path in before.files or path.endswith((*code, ".md")))
 
 
-def _is_green(evidence: Evidence) -> bool:
-    """A failure may be the agent's sandbox, so the hook sees that for itself."""
-    if any(ending.code for ending in evidence.exits) or any(results.errors for results in evidence.results):
+def _is_green(evidence: Evidence, debt: Iterable[DebtEntry]) -> bool:
+    """A failure may be the agent's sandbox, so the hook sees that for itself, unless it is known debt."""
+    if any(results.errors for results in evidence.results):
         return False
-    return not any(case.outcome in FAILING for results in evidence.results for case in results.cases)
+    failures = [
+        *((results.path, case) for case in results.cases if case.outcome in FAILING)
+        for results in evidence.results
+    ]
+    owed = {entry.test for entry in debt if entry.category is Category.FAILING_TEST}
+    if any(case.stops_others or printable(case.label) not in owed for _, case in failures):
+        return False
+    red_files = {path for path, _ in failures}
+    return not any(ending.code and red_files.isdisjoint(ending.files) for ending in evidence.exits)
 
 
 def _environment(workspace: Workspace) -> dict[str, str]:

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from shallnot.hook.records import Examination
 from shallnot.model.baseline import Baseline
-from shallnot.model.findings import CHANGES, Finding, Severity
+from shallnot.model.findings import CHANGES, Category, Finding, Severity
 from shallnot.model.report import Report
 from shallnot.model.sources import Mark
 from shallnot.model.text import printable, shorten
@@ -32,6 +32,17 @@ def with_warnings(
             for finding in new
             if (finding.location.file, _LINE_NUMBER.sub("", finding.message)) not in old_faults
             and not (finding.test and finding.test.id in doubtful_tests)
+        ]
+    if not known:
+        # No turn has ended yet, so an overlap of changes that were all there before may well be old.
+        added = {feature.name for feature in report.inventory.features} - {
+            each.name for each in earlier.features
+        }
+        new = [
+            finding
+            for finding in new
+            if finding.category is not Category.OVERLAPPING_CHANGES
+            or any(name in finding.problem for name in added)
         ]
     standing = frozenset(warnings)
     if not report.results_files:

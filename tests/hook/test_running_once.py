@@ -10,7 +10,7 @@ from shallnot.gate.history import History, Track
 from shallnot.gate.workspace import open_workspace
 from shallnot.plugins.registry import Registry
 from tests.replay.shops import PYTEST_SHOP, break_the_limit, open_shop, rebase_shop
-from tests.support.conversation import SILENCE, TEST, Conversation
+from tests.support.conversation import COVERED, SILENCE, TEST, Conversation
 from tests.support.junit import FAILURE, case, junit
 from tests.support.runners import spec
 
@@ -33,6 +33,15 @@ def test_its_results_are_judged_afresh(chat, project):
     assert project.gate("--focus-id", "REQ-1").code == 0
     assert "uncovered_requirement" in chat.stop().block
     assert chat.runs == 1
+
+
+def test_a_run_whose_only_failures_are_debt_is_accepted(chat, project):
+    project.write({"outcome.xml": junit(COVERED, case("test_old", FAILURE))}).run("adopt")
+    project.commit()
+    chat.prompt().edit()
+    assert project.gate().code == 0
+    assert not chat.stop().block
+    assert chat.runs == 2
 
 
 NOT_ACCEPTED = {

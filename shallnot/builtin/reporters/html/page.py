@@ -66,7 +66,7 @@ def _verdict(report: Report, view: View) -> str:
         plural(blocking, "blocking finding") if blocking else "Nothing blocks",
         report.summary.planned and f"{report.summary.planned} planned and not built",
         changes and f"{plural(changes, 'change')} to review",
-        report.summary.debt_left and f"{report.summary.debt_left} of known debt",
+        report.summary.debt_left and f"{plural(report.summary.debt_left, 'item')} of debt",
         report.is_partial and "partial: only some tests ran",
         report.advisory and "advisory: exit 0",
     ]
@@ -90,7 +90,7 @@ def _coverage(report: Report) -> str:
     )
     return (
         f'<p class="total"><b>{summary.coverage["covered"]} of {summary.due}</b> '
-        f"requirements that are due are covered. <span>{_how_many_are_due(report)}</span></p>"
+        f"due requirements are covered. <span>{_how_many_are_due(report)}</span></p>"
         f'<svg class="bar" viewBox="0 0 {start} 1" preserveAspectRatio="none" aria-hidden="true">'
         f'{"".join(parts)}</svg><ul class="legend">{legend}</ul>'
     )
@@ -125,7 +125,7 @@ def _filters(rows: Sequence[RequirementRow], findings: Sequence[Finding]) -> str
     )
     return (
         '<div class="filters" role="search" hidden>'
-        '<input type="search" aria-label="Search" placeholder="Search IDs, statements, tests  ( / )">'
+        '<input type="search" aria-label="Search" placeholder="Search  ( / )">'
         f'<div role="group" aria-label="Coverage">{states}</div>'
         f'<select aria-label="Category"><option value="">Any category</option>{categories}</select>'
         '<button type="reset">Clear</button><a class="jump" href="#all:requirements">To the requirements</a>'
