@@ -51,6 +51,19 @@ def test_a_script_that_goes_on_to_the_workspaces_is_not_taken_for_a_call_of_itse
     assert project.read("shallnot.yaml").count("node --test") == 1
 
 
+@pytest.mark.parametrize("release", ["current", "previous"])
+def test_an_option_that_the_script_has_is_not_given_again(project, release):
+    language = LANGUAGES["vitest"]
+    prepare(project, "vitest", release=release)
+    manifest = json.dumps({"scripts": {"test": "vitest --run"}})
+    equipped(
+        project, {"package.json": manifest, language.file: language.source(language.write("a", "REQ-1~1"))}
+    )
+    assert "--run" not in project.read("shallnot.yaml")
+    assert project.gate().code == 0
+    assert "loads its tests" in project.run("doctor").out
+
+
 def test_doctor_quotes_the_fault_and_not_the_packages_that_load(project):
     prepare(project, "go")
     sound = {f"p{number}/a_test.go": "package a\n" for number in range(10)}

@@ -15,6 +15,7 @@ _BAIL_OPTION = re.compile(r"\s(?:--bail|--max-failures|-x|-b)(?![\w-])([:=\s]+(?
 _BAIL_SETTING = re.compile(r"""(?m)^[^/\n]*\b(?:bail|maxFailures)["']?\s*[:=]\s*(?:[1-9]|true)""")
 _CONFIGS = ("js", "ts", "mjs", "mts", "cjs", "json")
 _FILTER_BY_NAME = re.compile(r"(?:\s-[tg]\b|(?i:test-?(?:name|skip)-?pattern)|--f?grep|\bgrep(?:Invert)?:).*")
+_WRITES_RESULTS: tuple[str, ...] = ("--outputFile", "--json", "--reporter", "--test-reporter")
 _SHORT_FILTERS = ("-t", "-g", "-f", "-i", "--fgrep", "--invert")
 
 
@@ -43,12 +44,10 @@ def select(tool: Tool, command: Command, tests: Sequence[TestId]) -> Command | N
 
 
 def dry_run(tool: Tool, command: Command) -> Command | None:
-    reporting = [option.partition("=")[0] for option in tool.options]
+    left_out = _WRITES_RESULTS
     if tool.results_variable:
-        reporting.append(f"{tool.results_variable}=")
-    return _with_options(
-        tool, command, tool.dry_options, [], left_out=(*reporting, "--outputFile", "--reporter")
-    )
+        left_out += (f"{tool.results_variable}=",)
+    return _with_options(tool, command, tool.dry_options, [], left_out)
 
 
 def stops_early(tool: Tool, command: Command, project: Project) -> bool:

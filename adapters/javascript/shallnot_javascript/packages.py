@@ -145,7 +145,11 @@ def _command(tool: Tool, folder: str, scripts: Mapping[str, str], manager: str) 
             number = f"-{len(results) + 1}" if results else ""
             path, from_folder = results_file(folder, f"{tool.name}{number}{tool.results_suffix}")
             results.append(path)
-            options = shlex.join(option.format(path=from_folder) for option in tool.options)
+            # Some runners refuse an option that comes twice.
+            present = _with_options(tool, step, "").split()
+            options = shlex.join(
+                option.format(path=from_folder) for option in tool.options if option not in present
+            )
             variable = tool.results_variable and f"{tool.results_variable}={shlex.quote(from_folder)} "
             started = _with_options(tool, step, options)
             step = variable + started

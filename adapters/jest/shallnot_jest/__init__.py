@@ -17,7 +17,7 @@ TOOL = Tool(
     results_suffix=".json",
     options=("--ci", "--watchAll=false", "--json", "--outputFile={path}"),
     title_option="--testNamePattern",
-    dry_options=("--ci", "--watchAll=false", "--testNamePattern=(?!)"),
+    dry_options=("--testNamePattern=(?!)",),
     file_words=lambda files: ["--runTestsByPath", *files],
 )
 

@@ -17,7 +17,7 @@ TOOL = Tool(
     results_suffix=".xml",
     options=("--run", "--reporter=default", "--reporter=junit", "--outputFile.junit={path}"),
     title_option="--testNamePattern",
-    dry_options=("--run", "--testNamePattern=(?!)"),
+    dry_options=("--testNamePattern=(?!)",),
 )
 
 
