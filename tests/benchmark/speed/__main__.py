@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tests.benchmark.speed.timing import Trial, run_in_turn
 from tests.benchmark.speed.workloads import FORMATS, RUNNERS, SIZES, for_openfasttrace, generate
+from tests.replay.shops import SHOPS, open_shop, refactor
 from tests.support.project import REPOSITORY, SCRIPTS, Project
 from tests.support.tools import TOOLS
 
@@ -116,6 +117,23 @@ def growth_trials(folder):
             )
 
 
+def turn_trials(folder):
+    """A change that edits the code and one test, under each real runner that starts quickly."""
+    for runner in ("pytest", "vitest", "go"):
+        project = open_shop(Project(folder / runner / "project"), SHOPS[runner])
+        refactor(project, SHOPS[runner])
+        plain = f"gate, {runner}"
+        unproved = "--severity", "detached_test=off", "loose_test=off"
+        yield Trial(plain, project, (SHALLNOT, "gate"))
+        yield Trial(
+            f"gate --since, with a replay, {runner}",
+            project,
+            (SHALLNOT, "gate", "--since", "main", "--accept-changes", *unproved),
+            plain,
+        )
+        yield Trial(f"prove, {runner}", project, (SHALLNOT, "prove", "--no-cache"), plain)
+
+
 def real_trials(folder):
     """This repository, with the results of its last `shallnot gate`."""
     project = Project(folder / "real/project")
@@ -131,14 +149,17 @@ def real_trials(folder):
 def main():
     parser = argparse.ArgumentParser("python -m tests.benchmark.speed", description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", default=[*SIZES, "growth", "real"], help="small, medium, large, growth or real"
+        "parts",
+        nargs="*",
+        default=[*SIZES, "growth", "turn", "real"],
+        help="small, medium, large, growth, turn or real",
     )
     parser.add_argument("--core", action="store_true", help="only pytest with Markdown, and the hook")
     parser.add_argument("--rounds", type=int, default=5)
     flags, rows = parser.parse_args(), []
     for part in flags.parts:
         with tempfile.TemporaryDirectory() as name:
-            makers = {"growth": growth_trials, "real": real_trials}
+            makers = {"growth": growth_trials, "turn": turn_trials, "real": real_trials}
             trials = list(
                 makers[part](Path(name)) if part in makers else trials_of(part, Path(name), core=flags.core)
             )

@@ -114,7 +114,7 @@ def generate(requirements, files, runner="pytest", spec_format="markdown", *, pe
     config = (
         f"version: 1\nspecs: [{spec_path.split('/')[0]}]\ntests: [tests]\nresults: [{language.results}]\n"
     )
-    config += f"test_commands: [touch {language.results}]\n"
+    config += f"test_commands: [cp {language.results} ../copy && mv ../copy {language.results}]\n"
     texts = {path: "".join(each) for path, each in parts.items()}
     return texts | {"shallnot.yaml": config, language.results: "".join(results(runner, cases))}
 
