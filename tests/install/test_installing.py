@@ -91,15 +91,22 @@ def test_the_build_has_a_checksum_for_every_wheel(project, install):
 
 
 @pytest.mark.verifies("PLUGIN-2~1")
-def test_one_adapter_brings_no_other_adapters_library(project, install):
-    install(f'{UV} "shallnot[go] @ git+file://$CHECKOUT"')
+@pytest.mark.parametrize(
+    ("adapter", "libraries"),
+    [
+        ("go", "shallnot_go tree_sitter_go msgspec"),
+        ("rust", "shallnot_rust tree_sitter_rust"),
+        ("node", "shallnot_node shallnot_javascript tree_sitter_javascript tree_sitter_typescript"),
+    ],
+)
+def test_one_adapter_brings_no_other_adapters_library(project, install, adapter, libraries):
+    install(f'{UV} "shallnot[{adapter}] @ git+file://$CHECKOUT"')
     found = {
         each.name.partition("-")[0] for each in project.root.parent.glob("tools/shallnot/lib/*/*/*.dist-info")
     }
-    assert {name for name in found if name.startswith(("tree_sitter_", "shallnot_"))} == {
-        "shallnot_go",
-        "tree_sitter_go",
-    }
+    assert {name for name in found if name.startswith(("tree_sitter_", "shallnot_", "msgspec"))} == set(
+        libraries.split()
+    )
 
 
 @pytest.mark.verifies("PLUGIN-3~1")

@@ -189,6 +189,18 @@ def test_vitest_and_playwright_in_a_browser_give_one_verdict(project):
     assert run.json["requirements"][1]["tests"][0]["source"] == {"file": "e2e/a.spec.js", "line": 2}
 
 
+def test_with_playwright_alone_the_hook_runs_nothing_and_still_demands_a_live_test(project):
+    language = LANGUAGES["playwright"]
+    project_with(project, "playwright", language.write("a", "REQ-1~1")).commit()
+    chat = Conversation(project).prompt()
+    project.write({"code.js": "1"})
+    assert not chat.stop().block
+    assert not (project.root / ".shallnot/results/playwright.json").exists()
+    chat.prompt()
+    project.replace(language.file, language.passes, "")
+    assert "hollow_test" in chat.stop().block
+
+
 def test_init_and_doctor_say_what_playwright_needs_them_to(project):
     language = LANGUAGES["playwright"]
     prepare(project, "playwright")

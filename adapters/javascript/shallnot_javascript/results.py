@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import BinaryIO
 
-import msgspec
+lazy import msgspec
 
 from shallnot.api import NoVerdictError, Results, cut_message, too_deep
 

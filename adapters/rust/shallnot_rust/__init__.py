@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+lazy from pathlib import PurePosixPath
 
 from shallnot.api import Case, Extractor, Identity, Replaying, ResultsReader, Runner, hookimpl
 lazy from shallnot_rust import assertions, commands, detection, libtest, nextest, outlines, sources
