@@ -44,6 +44,13 @@ def project_with(project, runner, source, more=None):
         ("node", "test.todo(TITLE, () => { assert.ok(!test) })", "skipped_requirement"),
         ("node", "test(TITLE, () => { process.exit(0); assert.ok(!test) })", "not_run_requirement"),
         ("node", "test(TITLE, async (t) => { await t.test('b', () => {}) })", "hollow_test"),
+        (
+            "node",
+            "test(TITLE, async (t) => { if (false) await t.test('b', () => assert.ok(t)) })",
+            "hollow_test",
+        ),
+        ("node", "test(TITLE, () => { /* t.test('b', f) */ })", "hollow_test"),
+        ("node", DESCRIBE + "describe(TITLE, () => { /* test('b', f) */ })", "skipped_requirement"),
         ("bun", "test.failing(TITLE, () => { expect(test).toBe(1) })", "hollow_test"),
         (
             "bun",
@@ -80,6 +87,7 @@ def test_what_only_looks_like_a_pass_blocks(project, runner, source, blocking):
             "bun",
             "import { describe } from 'bun:test'; describe(TITLE, () => { describe('b', () => { CHECK }) })",
         ),
+        ("node", "test('b', async (t) => { await t.test(TITLE, () => { assert.ok(t) }) })"),
         ("mocha", "describe(TITLE, () => { describe('b', () => { CHECK }) })"),
         (
             "playwright",
@@ -146,6 +154,20 @@ def test_an_import_shows_a_runner_that_no_script_starts(project, runner):
     prepare(project, runner)
     equipped(project, {"package.json": None, language.file: language.source(language.write("a", "REQ-1~1"))})
     assert project.gate().categories == []
+
+
+@pytest.mark.verifies("INIT-3~1")
+def test_a_second_runner_keeps_to_the_files_that_its_script_names(project):
+    vitest, node = LANGUAGES["vitest"], LANGUAGES["node"]
+    prepare(project, "vitest")
+    files = {
+        "package.json": json.dumps(
+            {"scripts": {"test": "vitest tests", "test:tools": "node --test tools/test/a.js"}}
+        ),
+        vitest.file: vitest.source(vitest.write("a", "REQ-1~1")),
+        "tools/test/a.js": node.source(node.write("b", "REQ-2~1")),
+    }
+    assert equipped(project, files, 2).gate().categories == []
 
 
 @pytest.mark.verifies("RUN-2~1")

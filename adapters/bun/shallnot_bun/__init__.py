@@ -11,6 +11,8 @@ TOOL = Tool(
     starts=r"(?:^|[\s/'])bun (?:--\S+ )*test(?:\s|$)",
     program="bun test",
     module="bun:test",
+    # A script names its files. Left to itself, it would take those of another runner too.
+    scripts=("test", "test*", "*"),
     results_suffix=".xml",
     options=("--reporter=junit", "--reporter-outfile={path}"),
     clashing=r"--reporter(?:-outfile)?[= ]\S+",

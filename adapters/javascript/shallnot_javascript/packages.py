@@ -1,10 +1,11 @@
 """Finds the packages that use a runner, and how to start it in each as its own test script does."""
 
+import fnmatch
 import posixpath
 import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from shallnot.api import Command, Project, RunnerSetup
 from shallnot.api.runners import WORK_FOLDER, outermost, own_files, results_file, roots_holding
@@ -71,10 +72,7 @@ def test_files(project: Project, folder: str) -> list[str]:
 
 
 def _importers(project: Project, tool: Tool, manifests: Mapping[str, Mapping[str, Any]]) -> list[str]:
-    """The packages whose tests import the runner's module.
-
-    Left to itself, it would take another's tests too.
-    """
+    """The packages whose tests import the runner's module, and that have no other runner's tests."""
     imports = re.compile(rf"""(?:from |require\()["']{tool.module}["']""")
     users = set()
     for path in test_files(project, "."):
@@ -114,9 +112,10 @@ def _manager(project: Project, manifests: Mapping[str, Mapping[str, Any]], folde
 
 
 def _script_for(tool: Tool, scripts: Mapping[str, str]) -> str:
-    for name in tool.scripts:
-        if name in scripts and any(re.search(tool.starts, step) for step in steps_of(scripts[name], scripts)):
-            return name
+    for pattern in tool.scripts:
+        for name in fnmatch.filter(scripts, pattern):
+            if any(re.search(tool.starts, step) for step in steps_of(scripts[name], scripts)):
+                return name
     return ""
 
 
@@ -136,37 +135,51 @@ def _kept_steps(tool: Tool, scripts: Mapping[str, str]) -> list[str]:
     return [step for step in steps if not _starts_another(tool, step)]
 
 
+class _Start(NamedTuple):
+    """A step that starts the runner, and what makes it write its results."""
+
+    results: str
+    #: An assignment and a space, or nothing.
+    variable: str
+    options: str
+    #: The step with those options.
+    line: str
+
+
+def _start(tool: Tool, folder: str, step: str, number: int) -> _Start:
+    name = tool.name if number == 1 else f"{tool.name}-{number}"
+    from_root, from_folder = results_file(folder, name + tool.results_suffix)
+    # Some runners refuse an option that comes twice.
+    present = _with_options(tool, step, "").split()
+    options = shlex.join(option.format(path=from_folder) for option in tool.options if option not in present)
+    variable = ""
+    if tool.results_variable:
+        variable = f"{tool.results_variable}={shlex.quote(from_folder)} "
+    return _Start(from_root, variable, options, _with_options(tool, step, options))
+
+
 def _command(tool: Tool, folder: str, scripts: Mapping[str, str], manager: str) -> Command:
     steps = _kept_steps(tool, scripts)
-    results: list[str] = []
+    starts: list[_Start] = []
     lines = []
     for step in steps:
         if re.search(tool.starts, step):
-            number = f"-{len(results) + 1}" if results else ""
-            path, from_folder = results_file(folder, f"{tool.name}{number}{tool.results_suffix}")
-            results.append(path)
-            # Some runners refuse an option that comes twice.
-            present = _with_options(tool, step, "").split()
-            options = shlex.join(
-                option.format(path=from_folder) for option in tool.options if option not in present
-            )
-            variable = tool.results_variable and f"{tool.results_variable}={shlex.quote(from_folder)} "
-            started = _with_options(tool, step, options)
-            step = variable + started
+            starts.append(_start(tool, folder, step, len(starts) + 1))
+            step = starts[-1].variable + starts[-1].line
         lines.append(step)
-    script = _script_for(tool, scripts)
+    script, last = _script_for(tool, scripts), starts[-1]
     is_whole_script = steps == steps_of(f"npm run {script}", scripts) and scripts[script].endswith(steps[-1])
-    only_gains_options = started == f"{steps[-1]} {options}" and not tool.options_follow
-    if len(results) == 1 and is_whole_script and only_gains_options:
+    only_gains_options = last.line == f"{steps[-1]} {last.options}" and not tool.options_follow
+    if len(starts) == 1 and is_whole_script and only_gains_options:
         # The package manager adds the options to the script's last step.
-        run = f"{variable}{_RUN_SCRIPT[manager].format(script)} {options}"
-    elif len(lines) > 1 or not started.startswith(tool.program.split()[0]):
+        run = f"{last.variable}{_RUN_SCRIPT[manager].format(script)} {last.options}"
+    elif len(lines) > 1 or not last.line.startswith(tool.program.split()[0]):
         run = f"npx --no-install -c {shlex.quote(' && '.join(lines))}"
     elif tool.package:
-        run = f"{variable}{_RUN_PROGRAM[manager]} {started}"
+        run = f"{last.variable}{_RUN_PROGRAM[manager]} {last.line}"
     else:
         run = lines[0]
-    return Command(run=run, dir=folder, results=tuple(results))
+    return Command(run=run, dir=folder, results=tuple(start.results for start in starts))
 
 
 def _with_options(tool: Tool, step: str, options: str) -> str:

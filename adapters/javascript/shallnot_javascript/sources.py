@@ -32,9 +32,8 @@ _NOT_TESTS = re.compile(
 )
 # A test's context, by which node:test and tape declare subtests.
 _CONTEXTS = ("t", "ctx", "context")
-_DECLARES_SUBTEST = re.compile(rb"""\b(?:t|ctx|context)\.test\(\s*["'`]""")
-# A call that may declare tests out of sight.
-_OTHER_CALL = re.compile(rb"(?<![\w$])(?!(?:before|after)(?:Each|All)?\(|async\(|function\()[\w$]+[(`<]")
+_SUBTEST = re.compile(rb"\b(?:t|ctx|context)\.test\(")
+_HOOK = re.compile(rb"(?:before|after)(?:Each|All)?\(")
 _MARKS = {
     **dict.fromkeys(("skip", "xit", "xtest", "xdescribe", "fixme"), Mark.SKIPPED),
     **dict.fromkeys(("skipIf", "runIf"), Mark.CONDITIONAL),
@@ -115,12 +114,18 @@ class _File:
                 (argument for argument in reversed(arguments) if argument.type in FUNCTIONS), None
             )
             is_group = not GROUPS.isdisjoint(chain.names)
-            if function and is_group and not _OTHER_CALL.search(function.text):
+            if function and is_group and not _is_empty_group(function):
+                pending += [(statement, scope) for statement in reversed(statements_of(function))]
+                continue
+            if function and is_group:
                 # Some runners write a group with no test in it as a test that passed.
                 scope, is_group = scope._replace(mark=Mark.TODO), False
-            if function and (is_group or _DECLARES_SUBTEST.search(function.text)):
-                pending += [(statement, scope) for statement in reversed(statements_of(function))]
-            elif test := self._test(node, arguments, function, scope, is_group=is_group):
+            elif function and _has_subtests(function):
+                # Its results are those of its subtests. It answers for its own tags, and they for theirs.
+                is_group = True
+                inner = scope._replace(tags=())
+                pending += [(statement, inner) for statement in reversed(statements_of(function))]
+            if test := self._test(node, arguments, function, scope, is_group=is_group):
                 yield test, scope
 
     def _declares(self, node: SyntaxNode, chain: Chain) -> bool:
@@ -134,7 +139,7 @@ class _File:
             return False
         title = arguments[0]
         has_function = any(argument.type in FUNCTIONS for argument in arguments[1:])
-        if len(chain.names) == 2 and chain.names[0] in _CONTEXTS and chain.names[1] == "test":
+        if _SUBTEST.match(node.text):
             return has_function
         if chain.names[-1] in ("skip", "fixme", "fail") and not has_function and "string" not in title.type:
             # Playwright's `test.skip(condition, "reason")`, which acts on the tests around it.
@@ -189,7 +194,7 @@ class _File:
         *,
         is_group: bool,
     ) -> SourceTest | None:
-        """A group is taken for one test if its function is made elsewhere."""
+        """With `is_group`, it stands for every result below its title."""
         if not (scope.tags or self._needs_every_test or HOLE in "".join(scope.titles)):
             return None
         path = scope.titles
@@ -227,6 +232,22 @@ class _File:
         if is_wanted:
             return test
         return None
+
+
+def _is_empty_group(function: SyntaxNode) -> bool:
+    """Any call but that of a hook may declare a test."""
+    for statement in statements_of(function):
+        if not _HOOK.match(statement.text) and any(
+            node.type == "call_expression" for node in descendants(statement)
+        ):
+            return False
+    return True
+
+
+def _has_subtests(function: SyntaxNode) -> bool:
+    if not _SUBTEST.search(function.text):
+        return False
+    return any(node.type == "call_expression" and _SUBTEST.match(node.text) for node in descendants(function))
 
 
 def _with_row_advice(row: SourceTest) -> SourceTest:

@@ -30,7 +30,7 @@ class Tool(NamedTuple):
     package: str = ""
     #: For such a program, the module that its tests import.
     module: str = ""
-    #: The scripts that may start it, the likeliest first.
+    #: Globs for the scripts that may start it, the likeliest first. With none of them, `program` runs.
     scripts: tuple[str, ...] = ("test",)
     #: The variable that takes the path of its results, if no option does.
     results_variable: str = ""

@@ -11,6 +11,8 @@ TOOL = Tool(
     starts=r"(?:^|[\s/'])(?:_|ts-)?mocha(?:\.js)?(?:\s|$)",
     program="mocha",
     package="mocha",
+    # A script names its files. Left to itself, it would take those of another runner too.
+    scripts=("test", "test*", "*"),
     results_suffix=".json",
     options=("--forbid-only", "--reporter=json", "--reporter-option=output={path}"),
     clashing=r"(?:-[RO]|--reporter(?:-options?)?)[= ]\S+",

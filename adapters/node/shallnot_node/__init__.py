@@ -14,6 +14,8 @@ TOOL = Tool(
     starts=r"(?:^|[\s/'])(?:node|tsx)\s(?:.*\s)?--test(?:\s|$)",
     program="node --test",
     module="node:test",
+    # A script names its files. Left to itself, it would take those of another runner too.
+    scripts=("test", "test*", "*"),
     results_suffix=".xml",
     options=(
         *("--test-reporter=spec", "--test-reporter-destination=stdout"),
