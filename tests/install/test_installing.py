@@ -17,7 +17,7 @@ from tests.support.tools import installed
 PIP = "python -m venv ../env && ../env/bin/pip install -q"
 UV = "UV_TOOL_DIR=../tools UV_TOOL_BIN_DIR=../env/bin uv tool install -q --python $PYTHON"
 BUILD = "$CHECKOUT/.ci/build ../dist &&"
-EVERYTHING = 17
+EVERYTHING = 22
 WAYS = {
     "everything from git": (f'{UV} "shallnot[all] @ git+file://$CHECKOUT"', EVERYTHING),
     "chosen adapters": (f'{UV} "shallnot[pytest,claude] @ git+file://$CHECKOUT"', 2),

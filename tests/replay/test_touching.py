@@ -116,7 +116,10 @@ EDITS = [
 ]
 
 
-@pytest.mark.parametrize(("path", "old", "new", "touched"), EDITS)
+# A tag in the name of a case would cite a requirement of this repository.
+@pytest.mark.parametrize(
+    ("path", "old", "new", "touched"), EDITS, ids=lambda value: str(value).replace("[", "(")
+)
 def test_an_edit_touches_the_tests_that_rest_on_it(project, path, old, new, touched):
     base = project.write(FILES).commit()
     project.replace(path, old, new)

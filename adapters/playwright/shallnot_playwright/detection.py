@@ -9,6 +9,10 @@ from shallnot.api.runners import outermost
 from shallnot_javascript.packages import detect_packages, test_files
 from shallnot_playwright import TOOL
 
+_KEPT_OUT = (
+    "Playwright's tests are kept out of the end-of-turn hook, since they are slow and often need a server. "
+    "`shallnot gate` and CI run them. To run them in every turn, remove `hook: false` from their command."
+)
 _TEST_DIR = re.compile(r"""(?m)^[^/\n]*\btestDir:\s*["'`]([^"'`$]+)["'`]""")
 _REUSES_SERVER = re.compile(r"(?m)^[^/\n]*\breuseExistingServer:(?!\s*false)")
 
@@ -18,19 +22,17 @@ def detect(project: Project) -> RunnerSetup | None:
     if setup is None:
         return None
     commands = []
+    steps = []
     for command in setup.commands:
-        # A project may use the package only to drive a browser.
         if tests := _tests_of(project, command.dir):
             commands.append(evolve(command, hook=False, tests=tests))
-    if not commands:
-        return None
-    steps = [
-        "Playwright's tests are kept out of the end-of-turn hook, since they are slow and often "
-        "need a server. "
-        "`shallnot gate` and CI run them. To run them in every turn, remove `hook: false` from "
-        "their command.",
-        *(*_stale_servers(project, command.dir) for command in commands),
-    ]
+            steps += [_KEPT_OUT, *_stale_servers(project, command.dir)]
+        else:
+            manifest = posixpath.normpath(f"{command.dir}/package.json")
+            steps.append(
+                f"The test command leaves out `{TOOL.program}`, as none of its tests was found beside "
+                f"{manifest}. If the gate needs it, add it to `test_commands`."
+            )
     return RunnerSetup(
         commands=tuple(commands),
         tests=outermost(*command.tests for command in commands),
