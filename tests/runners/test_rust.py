@@ -67,6 +67,16 @@ def test_a_tag_that_the_code_under_test_prints_counts_for_nothing(project):
     assert project.gate().code == 0
 
 
+@pytest.mark.verifies("RUN-6~1")
+def test_a_namesake_that_never_runs_lends_its_tag_to_no_other_test(project):
+    source = """
+        pub fn f() { TAG }
+        #[cfg(any())] mod a { #[test] fn same() { TAG assert_eq!(line!(), 9) } }
+        mod b { #[test] fn same() { crate::f() } }
+    """
+    assert crate(project, {"src/lib.rs": source}).gate().blocking == ["not_run_requirement"]
+
+
 def test_a_doc_test_that_is_only_compiled_does_not_pass_and_one_that_fails_blocks(project):
     documented = "/// ```no_run\n/// panic!()\n/// ```\npub fn a() {}\n"
     crate(project, {"src/lib.rs": documented + RUST.write("b", "REQ-1~1")})

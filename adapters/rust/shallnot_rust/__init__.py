@@ -28,8 +28,6 @@ def identify(case: Case) -> Iterator[Identity]:
     target = target_of(case.classname.partition(" (")[0])
     for end in range(len(parts), 0, -1):
         yield parts[end - 1], (target, *parts[: end - 1])
-    # With `#[path]`, a module's name is not that of its file.
-    yield parts[-1], ()
 
 
 @hookimpl

@@ -21,7 +21,7 @@ from shallnot_rust.parsing import MACROS, Item, functions_in_macro, items_in, pa
 _CRATE_FOLDERS = ("src", "tests", "bin", "examples", "benches")
 _ADVICE = (
     "print the tag with `println!` as the test's first line, run `cargo test` with `-- --show-output`, "
-    "and check that no `cfg` or filter leaves the test out"
+    "check that no `cfg` or filter leaves the test out, and let no `#[path]` give its module another name"
 )
 
 
