@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from shallnot.doctor.remarks import Remark, fault, guarded, note, ok, serious_if
-from shallnot.gate.execute import variables_for
+from shallnot.gate.execute import prepare_to_run
 from shallnot.gate.shell import capture
 from shallnot.gate.workspace import Workspace
 from shallnot.model.settings import Command
@@ -26,7 +26,7 @@ def _check_command(workspace: Workspace, command: Command) -> Iterator[Remark]:
     if not workspace.tree.is_dir(command.dir):
         yield fault(f"{command.dir}: there is no such folder to run {named} in; correct its `dir`")
         return
-    variables = variables_for(workspace, command)
+    variables = prepare_to_run(workspace, command)
     runner = workspace.package_of(command).runner
     dry_run = runner and runner.dry_run and runner.dry_run(command)
     if not dry_run:

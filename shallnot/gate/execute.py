@@ -168,7 +168,7 @@ class Executor:
         if self._deadline is not None:
             seconds_left = max(self._deadline - time.monotonic(), 0)
             timeout = min(seconds_left, timeout or seconds_left)
-        variables = {**variables_for(self._workspace, command), **self._more_variables(command)}
+        variables = {**prepare_to_run(self._workspace, command), **self._more_variables(command)}
         code = shell.run(
             command.run, self._tree.on_disk(command.dir), timeout, variables, self._progress_of(package)
         )
@@ -199,12 +199,15 @@ class Executor:
         self._output.flush()
 
 
-def variables_for(workspace: Workspace, command: Command) -> dict[str, str]:
-    """The environment variables that keep the runners from writing their own expected values."""
+def prepare_to_run(workspace: Workspace, command: Command) -> dict[str, str]:
+    """Lets each runner prepare for a command, and gives the environment variables that they ask for."""
+    project = ProjectView(workspace.tree)
     variables: dict[str, str] = {}
     for runner in workspace.plugins.runners:
+        if runner.prepare:
+            runner.prepare(command, project, workspace.tree.absolute(command.dir))
         if runner.environment:
-            variables.update(runner.environment(command, ProjectView(workspace.tree)))
+            variables.update(runner.environment(command, project))
     return variables
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from attrs import evolve
+
 from shallnot.judge.citations import Citation, Citations
 from shallnot.judge.matching import SourceTag, TagIndex
 from shallnot.model.hollow import Hollowness
 from shallnot.model.inventory import Sources
 from shallnot.model.results import Case, Outcome
-from shallnot.model.sources import SourceTest
+from shallnot.model.sources import Mark, SourceTest
 
 #: Stands for whatever a test's results cite.
 ANYTHING = Citation(ref="")
@@ -37,11 +39,17 @@ class SourceSet:
                 dynamic.append(SourceTag(test, ANYTHING, test.line, hollow, exact))
         self._written = TagIndex(self.tags)
         self._dynamic = TagIndex(dynamic)
+        self._groups = [*_tags_of_groups(tag) for tag in self.tags if tag.test.group_titles]
 
     def citing(self, case: Case, ref: str, results_file: str) -> Sequence[SourceTag]:
         """The tag for `ref` on the test that gave this case, or else its tag that is built at run time."""
         for identity in self._extractor.identify(case):
             found = self._written.find(ref, identity, results_file)
+            # The title of a group fills the template of a test in it, if the hole is left empty.
+            if self._groups and not (found and found[0].test.title == identity[0]):
+                groups = self._group_index.find(ref, identity, results_file)
+                if groups and (not found or groups[0].test.title == identity[0]):
+                    return groups
             if not found:
                 found = self._dynamic.find(ANYTHING.ref, identity, results_file)
             if found:
@@ -61,8 +69,19 @@ class SourceSet:
         return None
 
     @cached_property
+    def _group_index(self) -> TagIndex:
+        return TagIndex(self._groups)
+
+    @cached_property
     def _every_test(self) -> TagIndex:
         return TagIndex(SourceTag(test, ANYTHING, test.line, None, exact=True) for test in self._tests)
+
+
+def _tags_of_groups(tag: SourceTag) -> list[SourceTag]:
+    """Stand-ins that take the result of a group in which no test ran, and make no pass of it."""
+    return [
+        evolve(tag, test=evolve(tag.test, title=title, mark=Mark.TODO)) for title in tag.test.group_titles
+    ]
 
 
 def cited_by(

@@ -69,8 +69,10 @@ class Runner:
     stops_early: Callable[[Command, Project], bool] | None = None
     #: The exit code by which it says only that there is no test, which is no fault while nothing is due.
     no_tests_code: int | None = None
-    #: Gets every test command, and gives the variables that keep this runner from writing its own expected
-    #: values. It raises `NoVerdictError` for a command that would write them all the same.
+    #: Gets every test command before it runs, and the absolute path of its folder. It clears any cache that
+    #: could hide an edit, and raises `NoVerdictError` for a command whose tests could not fail.
+    prepare: Callable[[Command, Project, str], None] | None = None
+    #: Gets every test command, and gives the variables that keep this runner from writing expected values.
     environment: Callable[[Command, Project], Mapping[str, str]] | None = None
     #: Gets the results file of a run that is still going, and says how far it has come.
     progress: Callable[[BinaryIO], str] | None = None

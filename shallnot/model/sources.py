@@ -117,6 +117,8 @@ class SourceTest:
     path: tuple[str, ...] = ()
     #: What `Extractor.identify` gives for this test's results. It may hold `HOLE`s.
     title: str
+    #: The `title` of each group around it, if its runner writes a group in which nothing ran as a test.
+    group_titles: tuple[str, ...] = ()
     #: Tells namesakes apart: the test whose place ends most like the result's place wins.
     place: tuple[str, ...] = ()
     #: It also has a tag that is built at run time.

@@ -12,7 +12,7 @@ from attrs import frozen
 
 from shallnot.files.listing import list_files
 from shallnot.files.paths import ProjectView
-from shallnot.gate.execute import Executor, variables_for
+from shallnot.gate.execute import Executor, prepare_to_run
 from shallnot.gate.guard import Guard
 from shallnot.gate.plan import only_these
 from shallnot.gate.shell import Shell
@@ -66,7 +66,7 @@ class Host:
         self.top = os.path.commonpath([self.root, self.folder, *above])
         self.scratch = tempfile.mkdtemp(dir=site.scratch)
         self._variables = {
-            **variables_for(site.workspace, command),
+            **prepare_to_run(site.workspace, command),
             **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), self.scratch),
         }
 

@@ -51,6 +51,15 @@ def project_with(project, runner, source, more=None):
         ),
         ("node", "test(TITLE, () => { /* t.test('b', f) */ })", "hollow_test"),
         ("node", DESCRIBE + "describe(TITLE, () => { /* test('b', f) */ })", "skipped_requirement"),
+        *(
+            ("node", f"{DESCRIBE} describe(TITLE, () => {{ {group} }})", "skipped_requirement")
+            for group in (
+                "for (const n of []) test('b', () => assert.ok(n))",
+                "for (const n of []) test(`${n}`, () => assert.ok(n))",
+                "describe('b', () => { for (const n of []) test(`c ${n}`, () => assert.ok(n)) })",
+                "for (const m of [1]) describe(`b ${m}`, () => { for (const n of []) test('c', () => assert.ok(n)) })",
+            )
+        ),
         ("bun", "test.failing(TITLE, () => { expect(test).toBe(1) })", "hollow_test"),
         (
             "bun",
@@ -77,6 +86,14 @@ def test_what_only_looks_like_a_pass_blocks(project, runner, source, blocking):
             "test.describe(TITLE, () => { test.skip(!test, 'never'); test.describe('b.c', () => { CHECK }) })",
         ),
         ("node", DESCRIBE + "describe(TITLE, () => { describe('b.c', () => { CHECK }) })"),
+        (
+            "node",
+            DESCRIBE + "describe(TITLE, () => { for (const n of [1]) describe(`${n}`, () => { CHECK }) })",
+        ),
+        (
+            "node",
+            DESCRIBE + "describe(TITLE, () => { for (const n of [1]) test(`${n}`, () => assert.ok(n)) })",
+        ),
         ("node", "test(TITLE, async (t) => { await t.test('b', () => { assert.ok(t) }) })"),
         (
             "node",

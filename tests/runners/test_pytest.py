@@ -1,5 +1,7 @@
 """Each way in which real pytest can write a clean case for a test that did not pass."""
 
+import os
+
 import pytest
 
 from tests.support.runners import equipped
@@ -180,3 +182,15 @@ def test_the_plugin_may_be_loaded_twice_and_beside_hooks_of_the_same_name(projec
     assert run.code == 0
     assert "mine ran" in run.err
     assert project.read(".shallnot/results/pytest.xml").count('name="verifies"') == 1
+
+
+def test_an_edit_that_keeps_the_size_and_the_time_of_a_file_is_seen(project):
+    test = "import pytest, ship\n@pytest.mark.verifies('REQ-1~1')\ndef test_fee(): assert ship.FEE == 5\n"
+    equipped(project, {"ship.py": "FEE = 5\n", "test_ship.py": test})
+    assert project.gate().code == 0
+    source = project.root / "ship.py"
+    assert list(project.root.glob("__pycache__/ship.*.pyc"))
+    before = source.stat()
+    source.write_text("FEE = 6\n")
+    os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert project.gate().blocking == ["failed_requirement"]

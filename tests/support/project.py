@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import textwrap
-import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -104,10 +103,6 @@ class Project:
     def replace(self, name, old, new):
         text = self.read(name)
         assert old in text, f"{name} does not hold {old!r}"
-        if name.endswith(".py") and len(old) == len(new):
-            # Python keeps its bytecode for a source of the same size that was written in the same second.
-            next_second = int((self.root / name).stat().st_mtime) + 1.02
-            time.sleep(max(next_second - time.time(), 0))
         (self.root / name).write_bytes(text.replace(old, new).encode())
 
     def files(self):

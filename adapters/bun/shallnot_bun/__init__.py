@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shallnot.api import FAILING, Case, Command, Project, Results, Runner, evolve, hookimpl
 from shallnot_javascript.tools import Tool, runner_of
-lazy from shallnot_javascript import commands, scripts
+lazy from shallnot_javascript import scripts
 
 TOOL = Tool(
     name="bun",
@@ -25,7 +25,6 @@ TOOL = Tool(
 
 def environment(command: Command, project: Project) -> dict[str, str]:
     """Outside CI, Bun writes a snapshot that is missing, and lets a `test.only` silence the file's others."""
-    commands.refuse_updates(TOOL, command, project)
     if scripts.steps_that_start(TOOL.starts, command, project):
         return {"CI": "true"}
     return {}

@@ -13,9 +13,11 @@ _UPDATES_SNAPSHOTS = re.compile(
 )
 _BAIL_OPTION = re.compile(r"\s(?:--bail|--max-failures|-x|-b)(?![\w-])([:=\s]+(?:0|false)\b)?")
 _BAIL_SETTING = re.compile(r"""(?m)^[^/\n]*\b(?:bail|maxFailures)["']?\s*[:=]\s*(?:[1-9]|true)""")
+_WITH_CONFIGS = ("jest", "vitest", "vite", "playwright")
 _CONFIGS = ("js", "ts", "mjs", "mts", "cjs", "json")
 _FILTER_BY_NAME = re.compile(r"(?:\s-[tg]\b|(?i:test-?(?:name|skip)-?pattern)|--f?grep|\bgrep(?:Invert)?:).*")
 _WRITES_RESULTS: tuple[str, ...] = ("--outputFile", "--json", "--reporter", "--test-reporter")
+_TAKES_A_WORD = ("--outputFile", "--reporter")
 _SHORT_FILTERS = ("-t", "-g", "-f", "-i", "--fgrep", "--invert")
 
 
@@ -64,18 +66,15 @@ def selection(command: Command, project: Project) -> object:
     """Only a filter by name can leave out some rows of a test. What leaves out a whole test shows anyway."""
     if not project.is_file(f"{command.dir}/package.json"):
         return None
-    names = ("jest", "vitest", "vite", "playwright")
-    configs = [f"{command.dir}/{name}.config.{suffix}" for name in names for suffix in _CONFIGS]
+    configs = [f"{command.dir}/{name}.config.{suffix}" for name in _WITH_CONFIGS for suffix in _CONFIGS]
     texts = [*steps_that_start("", command, project), *(project.read_text(path) or "" for path in configs)]
     return [*_FILTER_BY_NAME.findall(text) for text in texts]
 
 
-def refuse_updates(tool: Tool, command: Command, project: Project) -> dict[str, str]:
-    """The `environment` of a runner that needs no variable, and writes snapshots only when it is told to."""
+def refuse_updates(tool: Tool, command: Command, project: Project) -> None:
     for step in steps_that_start(tool.starts, command, project):
         if flag := _UPDATES_SNAPSHOTS.search(step):
             raise NoVerdictError(f"`{step}` rewrites the snapshots, so they cannot fail; take {flag[1]} out")
-    return {}
 
 
 def _with_options(
@@ -86,10 +85,8 @@ def _with_options(
         word in _SHORT_FILTERS or word.startswith(("-t=", tool.title_option)) for word in line.words
     ):
         return None
-    if any(word in ("--outputFile", "--reporter", "--reporters") for word in line.words if left_out):
-        # Such an option takes the words after it.
-        return None
-    if "--reporters" in line.words:
+    # Such an option takes the words after it, which would be ours or be left behind without it.
+    if "--reporters" in line.words or any(word in left_out for word in line.words if word in _TAKES_A_WORD):
         return None
     words = [word for word in line.words if not word.startswith(left_out)]
     if "npm" in words and "--" not in words:

@@ -80,6 +80,7 @@ class _File:
         self._constants: dict[str, SyntaxNode] = {}
         self._test_names = set(_TESTS)
         self._any_chosen = False
+        self._is_for_node = "node:test" in file.text
         self._needs_every_test = file.with_untagged or "annotat" in file.text
         #: The tests whose title is filled in at run time, each with its node.
         self._templates: list[tuple[SyntaxNode, SourceTest]] = []
@@ -200,7 +201,7 @@ class _File:
         path = scope.titles
         if is_group:
             path = (*path, HOLE)
-        title = _SPACED_HOLE.sub(HOLE, joined(" ".join(path)))
+        title = _title_of(path)
         tags = (*scope.tags, *_annotations(function, self._constants))
         dynamic = has_dynamic_tag(title)
         is_wanted = tags or dynamic or self._file.with_untagged
@@ -218,6 +219,7 @@ class _File:
             tags=tags,
             path=path,
             title=title,
+            group_titles=self._group_titles(scope),
             place=self._place,
             dynamic=dynamic,
             mark=least_alive(scope.mark, _own_mark(arguments, function)),
@@ -232,6 +234,15 @@ class _File:
         if is_wanted:
             return test
         return None
+
+    def _group_titles(self, scope: _Scope) -> tuple[str, ...]:
+        if not self._is_for_node:
+            return ()
+        return tuple(_title_of(scope.titles[:depth]) for depth in range(1, len(scope.titles)))
+
+
+def _title_of(path: tuple[str, ...]) -> str:
+    return _SPACED_HOLE.sub(HOLE, joined(" ".join(path)))
 
 
 def _is_empty_group(function: SyntaxNode) -> bool:

@@ -54,7 +54,7 @@ def runner_of(tool: Tool) -> Runner:
         select=lambda command, tests: commands.select(tool, command, tests),
         dry_run=lambda command: commands.dry_run(tool, command),
         stops_early=lambda command, project: commands.stops_early(tool, command, project),
-        environment=lambda command, project: commands.refuse_updates(tool, command, project),
+        prepare=lambda command, project, _: commands.refuse_updates(tool, command, project),
         replaying=REPLAYING,
     )
 

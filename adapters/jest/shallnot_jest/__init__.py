@@ -6,7 +6,7 @@ lazy from pathlib import Path
 from shallnot.api import Command, Outcome, Prober, Project, Results, ResultsReader, Runner, evolve, hookimpl
 from shallnot.api.runners import Probe, ProbeHost
 from shallnot_javascript.tools import Tool, runner_of
-lazy from shallnot_javascript import commands, probing, scripts
+lazy from shallnot_javascript import probing, scripts
 lazy from shallnot_jest import results
 
 TOOL = Tool(
@@ -24,7 +24,6 @@ TOOL = Tool(
 
 def environment(command: Command, project: Project) -> dict[str, str]:
     """Without `--ci`, Jest writes a snapshot that is missing, and passes."""
-    commands.refuse_updates(TOOL, command, project)
     steps = scripts.steps_that_start(TOOL.starts, command, project)
     if all("--ci" in step for step in steps):
         return {}

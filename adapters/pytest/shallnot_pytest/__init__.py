@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from shallnot.api import Case, Extractor, Identity, Prober, Replaying, Runner, hookimpl
-lazy from shallnot_pytest import commands, detection, outlines, probing, replaying, results, sources
+lazy from shallnot_pytest import bytecode, commands, detection, outlines, probing, replaying, results, sources
 
 _MISSING_NAME = (
     r"\b(?:ImportError|ModuleNotFoundError): "
@@ -54,6 +54,7 @@ def shallnot_runners() -> Iterator[Runner]:
         dry_run=lambda command: commands.dry_run(command),
         stops_early=lambda command, project: commands.stops_early(command, project),
         no_tests_code=5,
+        prepare=lambda _command, _project, folder: bytecode.remove_stale(folder),
         prober=Prober(start=lambda host: probing.PytestProbe(host), blocks=True),
         replaying=Replaying(
             dependencies=(".venv", "venv", "__pypackages__"),

@@ -5,7 +5,6 @@ import re
 
 from shallnot.api import Command, Project
 from shallnot.api.runners import own_files
-from shallnot_javascript.commands import refuse_updates
 from shallnot_javascript.scripts import read_manifest, steps_that_start
 from shallnot_vitest import TOOL
 
@@ -14,7 +13,6 @@ _KNOWS_NONE = [4, 1]
 
 
 def environment(command: Command, project: Project) -> dict[str, str]:
-    refuse_updates(TOOL, command, project)
     steps = steps_that_start(TOOL.starts, command, project)
     if not (steps or project.is_file(f"{command.dir}/package.json")):
         return {}
