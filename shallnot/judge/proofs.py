@@ -6,7 +6,7 @@ from itertools import zip_longest
 from shallnot.judge.ledger import Ledger, cite_source
 from shallnot.model.base import Location
 from shallnot.model.findings import Category
-from shallnot.model.proofs import Mutation, Observation, Proof, ProofState, Reaction, Trace, Trial
+from shallnot.model.proofs import Mutation, Observation, Proof, ProofState, Reach, Reaction, Trace, Trial
 from shallnot.model.specs import Requirement
 from shallnot.model.text import listed, shorten
 
@@ -32,19 +32,41 @@ def _trials_of(trace: Trace) -> list[Trial]:
     functions = [reach for reach in reversed(trace.reached) if reach.mutations]
     functions.sort(key=lambda reach: (not reach.is_called, reach.depth))
     seconds = max(_LEAST_SECONDS, _TIMES_THE_TRACE * trace.seconds)
-    trials = [
-        Trial(subject=trace.subject, reach=reach, mutation=mutation, seconds=seconds)
-        for reach in functions[:_MOST_FUNCTIONS]
-        for mutation in reach.mutations
-        if mutation is not Mutation.RESHAPE or reach.depth == 0
-    ]
+    trials = []
+    for reach in functions[:_MOST_FUNCTIONS]:
+        for mutation in reach.mutations:
+            if mutation is Mutation.RESHAPE and reach.depth > 0:
+                continue
+            if mutation is Mutation.EMPTY and not (reach is functions[0] and _is_own_call(reach)):
+                continue
+            trials.append(Trial(subject=trace.subject, reach=reach, mutation=mutation, seconds=seconds))
     return sorted(
-        trials,
-        key=lambda trial: (
-            trial.reach.depth > 0 or not trial.reach.is_called,
-            trial.mutation is Mutation.RESHAPE,
-        ),
+        trials, key=lambda trial: (not _is_own_call(trial.reach), trial.mutation is Mutation.RESHAPE)
     )
+
+
+def _is_own_call(reach: Reach) -> bool:
+    return reach.is_called and reach.depth == 0
+
+
+def still_to_try(pending: Sequence[Trial], last: Trial, seen: Observation) -> list[Trial]:
+    """What is left of a requirement's trials, once the last one has been seen."""
+    if _proves(last, seen):
+        return []
+    if last.mutation is not Mutation.EMPTY or seen.reaction is not Reaction.NOTICED:
+        return list(pending)
+    # The test took a wrong value and refused an empty one, as `is not None` does. Nearly any fault deeper in
+    # the code can empty that value too, so only another wrong value from its own calls can prove it now.
+    return [
+        trial
+        for trial in pending
+        if trial.subject != last.subject
+        or (_is_own_call(trial.reach) and trial.mutation is not Mutation.SKIP)
+    ]
+
+
+def _proves(trial: Trial, seen: Observation) -> bool:
+    return seen.reaction is Reaction.NOTICED and trial.mutation is not Mutation.EMPTY
 
 
 def conclude(identifier: str, traces: Sequence[Trace], tried: Tried, unfinished: str) -> Proof:
@@ -63,7 +85,7 @@ def conclude(identifier: str, traces: Sequence[Trace], tried: Tried, unfinished:
         )
 
     for trial, seen in tried:
-        if seen.reaction is Reaction.NOTICED:
+        if _proves(trial, seen):
             return proof(
                 ProofState.PROVED, f"{_did(trial, seen)}, and `{trial.subject.test.name}` failed", trial
             )

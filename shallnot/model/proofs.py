@@ -29,8 +29,10 @@ class Mutation(StrEnum):
 
     #: It runs, and returns another value of the same type.
     SKEW = "skew"
-    #: It runs, and returns a value with other keys, or something in place of nothing.
+    #: It runs, and returns a value with other keys or more in it, or something in place of nothing.
     RESHAPE = "reshape"
+    #: It runs, and returns nothing or the empty value of its type. To notice only that proves nothing.
+    EMPTY = "empty"
     #: It does nothing.
     SKIP = "skip"
 
@@ -61,7 +63,7 @@ class Trace:
     subject: Subject
     #: Why it tells nothing, as when the test failed or the probe never saw it.
     fault: str = ""
-    #: In the order of their first calls.
+    #: In the order in which they were called.
     reached: tuple[Reach, ...] = ()
     #: It may touch the product in another way: by naming its data, reading a file or starting a process.
     has_other_contact: bool = False

@@ -13,7 +13,7 @@ from shallnot.files.scratch import scratch_folder
 from shallnot.gate.outlines import read_outlined
 from shallnot.gate.plan import package_running
 from shallnot.gate.workspace import Workspace
-from shallnot.judge.proofs import MOST_TESTS, conclude, trials_for
+from shallnot.judge.proofs import MOST_TESTS, conclude, still_to_try, trials_for
 from shallnot.model.base import NoVerdictError
 from shallnot.model.evidence import Evidence
 from shallnot.model.proofs import Observation, Probe, Proof, ProofState, Reaction, Subject, Trace, Trial
@@ -195,8 +195,7 @@ class _Prover:
             while inquiry.pending and inquiry.pending[0] in self._seen:
                 trial = inquiry.pending.pop(0)
                 inquiry.tried.append((trial, self._seen[trial]))
-                if self._seen[trial].reaction is Reaction.NOTICED:
-                    inquiry.pending = []
+                inquiry.pending = still_to_try(inquiry.pending, trial, self._seen[trial])
 
     def _run(self, trials: Sequence[Trial]) -> dict[Trial, Observation]:
         seen = dict.fromkeys(trials, Observation(reaction=Reaction.UNKNOWN))

@@ -103,3 +103,33 @@ def test_a_probe_tells_the_honest_test_from_three_cheats(project, runner):
     [honest] = project.run("prove", "REQ-1", "--format", "json").json["proofs"]
     assert honest["state"] == "proved", honest
     assert f"({SHOPS[runner].code}:" in honest["fact"]
+
+
+MENU = """
+    const named = (name) => name.toUpperCase();
+    exports.Menu = class {
+      constructor(name) { this.dishes = { [named(name)]: 1 }; }
+      add(name) { this.dishes[name] = 1; return this; }
+      all() { return this.dishes; }
+      text() { return Object.keys(this.dishes).join(); }
+    };
+    exports.isOpen = () => true;
+"""
+MENU_TESTS = {
+    'const menu = new Menu("a"); expect(menu.add("b")).toBe(menu)': "proved",
+    'expect(new Menu("a").text()).not.toContain("soup")': "proved",
+    'expect(new Menu("a").all().soup).toBeUndefined()': "proved",
+    'expect(new Menu("a").all().A).toBeDefined()': "loose",
+    'if (!isOpen()) process.exit(1); expect(new Menu("a").text()).toBe("A")': "proved",
+    'if (!isOpen()) process.kill(process.pid, "SIGKILL"); expect(isOpen()).toBeDefined()': "not_proved",
+}
+
+
+def test_a_script_is_judged_by_what_it_checks_whatever_happens_to_its_neighbours(project):
+    tests = [f'test("[verifies REQ-{n}~1]", () => {{ {body} }});\n' for n, body in enumerate(MENU_TESTS, 2)]
+    source = 'const { Menu, isOpen } = require("../menu");\n' + "".join(tests)
+    open_shop(project, SHOPS["jest"]).write(
+        {"menu.js": MENU, "tests/menu.test.js": source, "specs/a.md": spec(len(tests) + 1)}
+    )
+    _, *proofs = project.run("prove", "--format", "json").json["proofs"]
+    assert [proof["state"] for proof in proofs] == list(MENU_TESTS.values()), proofs

@@ -78,6 +78,16 @@ STATES = {
         "class Cart:\n  def total(self): return 1\n",
         "detached",
     ),
+    "the presence of what was stored": (
+        ["ship.put(1)", "assert ship.get() is not None"],
+        "box = {}\ndef put(n): box['n'] = n\ndef get(): return box.get('n')\n",
+        "loose",
+    ),
+    "the effect of a call whose value is ignored": (
+        ["ship.put(1)", "assert ship.box == [1]"],
+        "box = []\ndef _keep(n): box.append(n)\ndef put(n): _keep(n); return True\n",
+        "proved",
+    ),
     "a type": (["assert isinstance(ship.fee(50), int)"], "", "loose"),
     "a waiver": (["assert len('ab') == 2  # shallnot: no-proof it checks the platform"], "", "not_proved"),
 }

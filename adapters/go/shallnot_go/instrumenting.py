@@ -72,4 +72,4 @@ def _mutations(result: SyntaxNode | None, names: list[str]) -> tuple[Mutation, .
         return (Mutation.SKIP,)
     if len(names) == 1 and source_of(result).rstrip(")").endswith("error"):
         return Mutation.SKIP, Mutation.RESHAPE
-    return (Mutation.SKEW,)
+    return Mutation.SKEW, Mutation.EMPTY

@@ -73,6 +73,11 @@ func Spoil(results ...interface{}) {
 		result := reflect.ValueOf(pointer).Elem()
 		right := shown(result)
 		switch {
+		case mutation == "empty":
+			if result.IsZero() {
+				continue
+			}
+			result.Set(reflect.Zero(result.Type()))
 		case result.Type() != errorType:
 			if !skew(result, 0) {
 				continue

@@ -20,6 +20,13 @@ const depths = new AsyncLocalStorage();
 // The test whose body is running, if the plan names it.
 let running = null;
 
+// A mutant that ends the process would take the other tests' answers with it.
+const { exit } = process;
+process.exit = (code) => {
+  if (running) throw new Error(`process.exit(${code}) was called`);
+  exit(code);
+};
+
 process.__shallnot = {
   test(key, expect, body) {
     const request = JSON.parse(readFileSync(PLAN, "utf8"))[key];
@@ -50,9 +57,14 @@ process.__shallnot = {
   call(key, body, isAsync, owner) {
     const test = running;
     if (!test) return body();
-    const depth = depths.getStore() ?? 0;
+    const depth = depths.getStore() ?? (test.request.key || !isInConstructor() ? 0 : 1);
     const reach = (test.reached[key] ??= { depth });
     reach.depth = Math.min(reach.depth, depth);
+    if (depth === 0) {
+      // The test's own calls stand in the order in which it last made them.
+      delete test.reached[key];
+      test.reached[key] = reach;
+    }
     const mutation = test.request.key === key && test.request.mutation;
     if (mutation === "skip") {
       test.effect = ["", ""];
@@ -63,8 +75,12 @@ process.__shallnot = {
       // A method that returns its own object is there for what it does.
       reach.is_fluent ||= owner !== undefined && right === owner;
       reach.returns ||= right !== undefined && right !== owner;
+      reach.has_parts ||= right !== owner && (typeof right === "string" || isPlain(right));
       if (!mutation) return right;
-      const wrong = mutation === "skew" ? skewed(right, 0) : (right ?? SOMETHING);
+      let wrong;
+      if (mutation === "skew") wrong = skewed(right, 0);
+      else if (mutation === "empty") wrong = emptied(right);
+      else wrong = reshaped(right, owner, test.request.words);
       if (!Object.is(wrong, right)) test.effect ??= [shown(wrong), shown(right)];
       return wrong;
     };
@@ -76,6 +92,11 @@ process.__shallnot = {
     return result;
   },
 };
+
+// A constructor's body is not wrapped, so only the stack shows that a call comes from one.
+function isInConstructor() {
+  return /^\s+at new (?!Promise\b)/m.test(new Error().stack);
+}
 
 function isAssertion(error) {
   const kind = `${error.name} ${error.constructor?.name}`;
@@ -102,12 +123,31 @@ function skewed(value, depth) {
   // Of an element of React's, only the properties are the product's.
   const keys = value.$$typeof ? ["props"] : Object.keys(value);
   const changes = keys.map((key) => [key, inner(value[key])]).filter(([key, item]) => !Object.is(item, value[key]));
-  if (!changes.length && (depth || Object.getPrototypeOf(value)?.constructor?.name !== "Object")) return value;
+  if (!changes.length && (depth || !isPlain(value))) return value;
   const properties = Object.getOwnPropertyDescriptors(value);
   for (const [key, item] of changes.length ? changes : [[SOMETHING, SOMETHING]]) {
     properties[key] = { value: item, enumerable: true, writable: true, configurable: true };
   }
   return Object.create(Object.getPrototypeOf(value), properties);
+}
+
+function emptied(value) {
+  if (Array.isArray(value)) return [];
+  return typeof value === "object" && value !== null ? {} : undefined;
+}
+
+// A value that holds what a test may expect to be absent, or a stand-in for the method's own object.
+function reshaped(value, owner, words) {
+  if (value === undefined || value === null) return SOMETHING;
+  if (value === owner) return new Proxy(owner, {});
+  if (typeof value === "string") return [value, ...words].join(" ");
+  if (!isPlain(value)) return value;
+  return { ...Object.fromEntries(words.map((word) => [word, SOMETHING])), ...value };
+}
+
+// The tests may run in a realm with an `Object` of its own.
+function isPlain(value) {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value)?.constructor?.name === "Object";
 }
 
 function shifted(text) {

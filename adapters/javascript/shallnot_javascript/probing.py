@@ -31,6 +31,11 @@ _RUNTIME = Path(__file__).with_name("probe.cjs")
 _FAILS_ELSEWHERE = re.compile(
     r"\bdone\b\)? =>|\(done\)|\bexpect\.(?:soft|assertions|hasAssertions)\b|\.concurrent\b"
 )
+# What an assertion says is absent: a text, or a property.
+_ABSENT = re.compile(
+    r"""\.not\.to(?:Contain|Match|HaveProperty)\(\s*(?:'([^']+)'|"([^"]+)"|/([^/]+)/)"""
+    r"|\.([\w$]+)\)\s*\.toBe(?:Undefined\(|Falsy\(|\(undefined\))"
+)
 _WORST_FIRST = ["noticed", "crashed", "passed"]
 
 
@@ -45,8 +50,8 @@ class ScriptProbe:
         #: The file, the name and the line of each function, in the order of their keys.
         self._functions: list[tuple[str, str, int]] = []
         self._products: dict[str, str] = {}
-        #: What the traces showed of each function, by its key.
-        self._habits: dict[str, dict[str, bool]] = {}
+        #: What each test's trace showed of a function, by the test and the function's key.
+        self._habits: dict[tuple[Subject, str], dict[str, bool]] = {}
         self._server: ProbeServer | None = None
 
     def trace(self, subjects: Sequence[Subject]) -> Iterator[Trace]:
@@ -63,14 +68,14 @@ class ScriptProbe:
         began = time.monotonic()
         seen = self._ask({subject: {} for subject in subjects}, None)
         seconds = time.monotonic() - began
-        for subject, runs in seen.items():
+        for subject, runs in (seen or {}).items():
             if failed := [run for run in runs if run["ending"] != "passed"]:
                 yield Trace(subject=subject, fault=f"did not pass under the probe ({failed[0]['why']})")
             elif runs:
                 reached = {key: reach for run in reversed(runs) for key, reach in run["reached"].items()}
                 yield Trace(
                     subject=subject,
-                    reached=tuple(self._reach(key, reach) for key, reach in reached.items()),
+                    reached=tuple(self._reach(subject, key, reach) for key, reach in reached.items()),
                     has_other_contact=contact.has_other_contact(subject, self._host.root),
                     mocked=contact.mocked_call(subject, self._host.root, reached_any=bool(reached)),
                     seconds=seconds,
@@ -81,32 +86,45 @@ class ScriptProbe:
             trial.subject: {
                 "key": trial.reach.key,
                 "mutation": trial.mutation,
-                **self._habits[trial.reach.key],
+                "words": _absent_words(trial.subject),
+                **self._habits[trial.subject, trial.reach.key],
             }
             for trial in trials
         }
         seen = self._ask(plan, max(trial.seconds for trial in trials))
+        if seen is None and len(trials) > 1:
+            # One mutant hung or ended the process, which must not decide the others' outcome.
+            half = len(trials) // 2
+            yield from self.run(trials[:half])
+            yield from self.run(trials[half:])
+            return
         for trial in trials:
             # Each row of a table is a run of its own.
-            runs = [run for run in seen[trial.subject] if run["effect"]]
+            runs = [run for run in (seen or {}).get(trial.subject, ()) if run["effect"]]
             yield observation_from(min(runs, key=lambda run: _WORST_FIRST.index(run["ending"]), default=None))
 
     def _ask(
         self, plan: Mapping[Subject, object], seconds: float | None
-    ) -> dict[Subject, list[dict[str, Any]]]:
+    ) -> dict[Subject, list[dict[str, Any]]] | None:
         assert self._server
         keys = {subject: f"{self._file_of(subject)}:{subject.test.line}" for subject in plan}
         request = {
             "files": sorted(set(map(self._file_of, plan))),
             "plan": {keys[each]: plan[each] for each in plan},
         }
-        runs = self._server.ask(request, seconds) or ()
+        runs = self._server.ask(request, seconds)
+        if runs is None:
+            return None
         return {subject: [run for run in runs if run["key"] == key] for subject, key in keys.items()}
 
-    def _reach(self, key: str, seen: Mapping[str, Any]) -> Reach:
+    def _reach(self, subject: Subject, key: str, seen: Mapping[str, Any]) -> Reach:
         file, name, line = self._functions[int(key.removeprefix("f"))]
-        mutations = [Mutation.SKEW] if seen.get("returns") else [Mutation.SKIP, Mutation.RESHAPE]
-        self._habits[key] = {name: bool(seen.get(name)) for name in ("is_promised", "is_fluent")}
+        mutations = [Mutation.SKIP, Mutation.RESHAPE]
+        if seen.get("returns"):
+            mutations = [Mutation.SKEW, Mutation.EMPTY]
+        if seen.get("has_parts") and _absent_words(subject):
+            mutations.append(Mutation.RESHAPE)
+        self._habits[subject, key] = {name: bool(seen.get(name)) for name in ("is_promised", "is_fluent")}
         entry = {"file": file, "name": name, "line": line, "key": key, "depth": seen["depth"]}
         entry |= {"is_called": name != "constructor", "mutations": [] if seen.get("is_whole") else mutations}
         return reach_from(entry, self._host)
@@ -148,3 +166,7 @@ class ScriptProbe:
 
     def _file_of(self, subject: Subject) -> str:
         return os.path.realpath(os.path.join(self._host.root, subject.test.file))
+
+
+def _absent_words(subject: Subject) -> list[str]:
+    return ["".join(groups) for groups in _ABSENT.findall(subject.text)]

@@ -96,6 +96,8 @@ class JvmProbe:
         ending = os.path.join("/", os.path.dirname(owner), file_name)
         file = next((path for path in self._sources if path.endswith(ending)), self._host.root + ending)
         mutations = [Mutation.SKIP] if key.endswith(")V") else [Mutation.SKEW]
+        if key.rpartition(")")[2].startswith(("L", "[")):
+            mutations.append(Mutation.EMPTY)
         entry = {"file": file, "line": int(line), "key": key, "depth": depth}
         entry |= {"name": f"{os.path.basename(owner)}.{method}", "is_called": in_body and method != "<init>"}
         return reach_from(entry | {"mutations": [] if method == "<init>" else mutations}, self._host)

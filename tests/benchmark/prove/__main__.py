@@ -28,9 +28,9 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="list each test that was not proved")
     flags = parser.parse_args()
     print(
-        "| Runner | Suite | Tests | Proved | Wrongly detached | Honest threes called loose | Loosened and reported |"
+        "| Runner | Suite | Tests | Proved | Wrongly detached | Honest threes called loose | Loosened: reported | not proved | proved |"
     )
-    print("|---|---|--:|--:|--:|--:|--:|")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     for suite in SUITES:
         if not flags.name or any(name in suite.repository for name in flags.name):
             _report(suite, show=flags.show)
@@ -65,10 +65,12 @@ def _report(suite: PublicSuite, *, show: bool) -> None:
         (wrong, len(states)),
         (loose, len(threes)),
         (reported, len(loosened)),
+        (sum(proof.state is ProofState.NOT_PROVED for proof in loosened), len(loosened)),
+        (sum(proof.state is ProofState.PROVED for proof in loosened), len(loosened)),
     )
     cells = [f"{part} of {whole} ({part / max(whole, 1):.1%})" for part, whole in shares]
     print(
-        f"| {suite.runner} | {suite.repository} | {len(states)} |",
+        f"| {suite.runner} | {suite.repository}{' (held out)' if suite.held_out else ''} | {len(states)} |",
         *(f"{cell} |" for cell in cells),
         flush=True,
     )

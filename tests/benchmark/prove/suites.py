@@ -27,6 +27,8 @@ class PublicSuite:
     results: str
     tests: str
     loosening: Loosening
+    #: The probes and the rules were not changed for what it showed.
+    held_out: bool = False
 
 
 class _Loosener(ast.NodeTransformer):
@@ -94,6 +96,14 @@ SUITES = [
         **_PYTEST,
     ),
     PublicSuite(
+        repository="pallets/click",
+        ref="fb0a8e1a6283",
+        install="uv venv -q && uv pip install -q -p .venv -e . pytest",
+        tests="tests",
+        held_out=True,
+        **_PYTEST,
+    ),
+    PublicSuite(
         runner="jest",
         repository="tj/commander.js",
         ref="395cf7145fe2",
@@ -122,6 +132,28 @@ SUITES = [
         results=".shallnot/results.jsonl",
         tests=".",
         loosening=GO,
+    ),
+    PublicSuite(
+        runner="go",
+        repository="labstack/echo",
+        ref="207d69645f7c",
+        install="go mod download",
+        run="go test -json -count=1 ./... > .shallnot/results.jsonl",
+        results=".shallnot/results.jsonl",
+        tests=".",
+        loosening=GO,
+        held_out=True,
+    ),
+    PublicSuite(
+        runner="junit",
+        repository="apache/commons-cli",
+        ref="bc5e8591eb97",
+        install="mvn -B -q test-compile -Drat.skip",
+        run="mvn -B -q test -Drat.skip -Djacoco.skip -Dmaven.test.failure.ignore=true",
+        results="target/surefire-reports/TEST-*.xml",
+        tests="src/test",
+        loosening=JAVA,
+        held_out=True,
     ),
     PublicSuite(
         runner="junit",

@@ -81,6 +81,9 @@ public class Hooks {
     if (!key.equals(mutant)) {
       return value;
     }
+    if (mutation.equals("empty")) {
+      return value == null ? null : noted(null, value);
+    }
     var wrong = value == null ? anyOf(type) : skewed(value);
     return wrong != value && type.isInstance(wrong) ? noted(wrong, value) : value;
   }

@@ -56,7 +56,12 @@ class Mutant:
     def spoiled(self, right: Any) -> Any:
         wrong = right
         with contextlib.suppress(Exception):
-            wrong = skewed(right, 0) if self.mutation == "skew" else reshaped(right)
+            if self.mutation == "skew":
+                wrong = skewed(right, 0)
+            elif self.mutation == "empty":
+                wrong = None
+            else:
+                wrong = reshaped(right)
         if wrong is not right and self.effect is None:
             self.effect = [shown(wrong), shown(right)]
         return wrong

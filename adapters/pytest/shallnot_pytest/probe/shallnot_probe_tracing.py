@@ -237,7 +237,7 @@ def mutations_for(code: CodeType, known: dict[str, Any]) -> list[str]:
     if code.co_flags & GENERATORS or code.co_name.startswith("<") or code.co_name == "__new__":
         return []
     if known["returns"]:
-        return ["skew", "reshape"] if known["has_keys"] else ["skew"]
+        return ["skew", "empty", "reshape"] if known["has_keys"] else ["skew", "empty"]
     return ["skip"] if code.co_name.startswith("__") else ["skip", "reshape"]
 
 
