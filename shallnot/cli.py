@@ -39,6 +39,8 @@ def run() -> NoReturn:
     """The process's entry point."""
     # A run is short and makes many records that all stay in use, so collecting and freeing them is waste.
     gc.disable()
+    # The search for plugins would load `zipfile`, to look into the library's archive that is not there.
+    sys.path[:] = filter(os.path.exists, sys.path)
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)

@@ -8,52 +8,6 @@ from attrs import evolve
 
 from shallnot import __version__
 from shallnot.model.base import MAX_NESTING, Location, NoVerdictError, too_deep
-from shallnot.model.features import Feature, Task
-from shallnot.model.findings import CHANGES, Category, Change, CitedTest, DebtEntry, Finding, Severity
-from shallnot.model.harnesses import Harness, HookAnswer, HookCall, HookEvent, Moment
-from shallnot.model.inventory import Inventory, Sources
-from shallnot.model.proofs import Prober, Proof, ProofState
-from shallnot.model.report import BoundTest, Coverage, News, Report, Reporter, RequirementRow, Summary, View
-from shallnot.model.results import (
-    FAILING,
-    MAX_MESSAGE,
-    Case,
-    Outcome,
-    Results,
-    ResultsReader,
-    Suite,
-    SuiteError,
-    cut_message,
-)
-from shallnot.model.runners import Copy, Replaying, Runner
-from shallnot.model.settings import Command, Settings
-from shallnot.model.setup import Edit, Project, RunnerSetup, Setup
-from shallnot.model.sources import (
-    HOLE,
-    Body,
-    Extractor,
-    Flaw,
-    Helper,
-    Identity,
-    Mark,
-    Outline,
-    Section,
-    SourceFile,
-    SourceTest,
-    Tag,
-    TestId,
-)
-from shallnot.model.specs import (
-    Background,
-    Claim,
-    Requirement,
-    Spec,
-    SpecFault,
-    SpecFile,
-    SpecReader,
-    Status,
-    Superseded,
-)
 from shallnot.plugins.hookspecs import hookimpl
 lazy from shallnot.api.harnesses import HookFile, JsonText, command_entry, flat_answer, read_event
 lazy from shallnot.api.loading import late
@@ -87,6 +41,61 @@ lazy from shallnot.api.specs import (
     read_markdown,
     scope_name,
     structure,
+)
+lazy from shallnot.model.features import Feature, Task
+lazy from shallnot.model.findings import CHANGES, Category, Change, CitedTest, DebtEntry, Finding, Severity
+lazy from shallnot.model.harnesses import Harness, HookAnswer, HookCall, HookEvent, Moment
+lazy from shallnot.model.inventory import Inventory, Sources
+lazy from shallnot.model.proofs import Proof, ProofState
+lazy from shallnot.model.report import (
+    BoundTest,
+    Coverage,
+    News,
+    Report,
+    Reporter,
+    RequirementRow,
+    Summary,
+    View,
+)
+lazy from shallnot.model.results import (
+    FAILING,
+    MAX_MESSAGE,
+    Case,
+    Outcome,
+    Results,
+    ResultsReader,
+    Suite,
+    SuiteError,
+    cut_message,
+)
+lazy from shallnot.model.runners import Copy, Prober, Replaying, Runner
+lazy from shallnot.model.settings import Command, Settings
+lazy from shallnot.model.setup import Edit, Project, RunnerSetup, Setup
+lazy from shallnot.model.sources import (
+    HOLE,
+    Body,
+    Extractor,
+    Flaw,
+    Helper,
+    Identity,
+    Mark,
+    Outline,
+    Section,
+    SourceFile,
+    SourceTest,
+    Tag,
+    TestId,
+)
+lazy from shallnot.model.specs import (
+    Background,
+    Claim,
+    Requirement,
+    Spec,
+    SpecFault,
+    SpecFile,
+    SpecReader,
+    Status,
+    Superseded,
 )
 
 __all__ = [

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from attrs import frozen
 
 from shallnot.api import Location, Requirement, Spec, SpecFault, SpecFile, SpecReader, Status, hookimpl
-from shallnot.api.specs import ShapeError, YamlDocument, fold, load_yaml, structure
+lazy from shallnot.api.specs import ShapeError, YamlDocument, fold, load_yaml, structure
 
 _KEY = "requirements"
 _HAS_KEY = re.compile(rf"""(?m)(?:^|[{{,?])[^\S\n]*["']?{_KEY}["']?\s*:""")

@@ -34,4 +34,5 @@ def judge_existing(flags: argparse.Namespace, judging: Judging) -> GateRun:
     def planner(workspace: Workspace) -> Plan:
         return [evolve(existing_results(workspace), exit_code=flags.test_exit_code)]
 
+    judging.workspace.results_files.read_ahead(judging.workspace.settings.all_results)
     return run_gate(judging.workspace, planner, judging.comparison, follow_ups=judging.follow_ups)

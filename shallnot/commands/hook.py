@@ -103,9 +103,7 @@ def _payload() -> dict[str, Any]:
 
 
 def _harness(registry: Registry, name: str) -> Harness:
-    """A plugin is usually named for its harness, and then no other has to load."""
-    wanted = [name] if name in registry.names else None
-    for harness in registry.load(wanted).harnesses:
+    for harness in registry.harnesses(name):
         if harness.name == name:
             return harness
     raise NoVerdictError(f"no installed harness is called {name}. {install_advice([name])}")

@@ -1,5 +1,7 @@
 """What `check` and `gate` share: all but their plan."""
 
+from __future__ import annotations
+
 import argparse
 from collections.abc import Callable, Sequence
 from enum import Enum, auto

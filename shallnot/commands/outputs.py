@@ -9,7 +9,7 @@ from attrs import evolve
 
 from shallnot.commands.console import encode, wants_colour, write_out
 from shallnot.commands.options import Parser
-from shallnot.files.paths import expand, find_upward, rebase
+from shallnot.files.paths import expand, find_upward, is_source, rebase
 from shallnot.files.tree import DiskTree, os_errors
 from shallnot.files.writing import write_atomically
 from shallnot.gate.workspace import Workspace
@@ -17,9 +17,8 @@ from shallnot.model.base import NoVerdictError
 from shallnot.model.report import Report, Reporter, View
 from shallnot.model.text import did_you_mean
 from shallnot.plugins.registry import Plugins
-from shallnot.reading.debt import debt_path
-from shallnot.reading.sources import is_source
 from shallnot.reading.specs import find_specs, format_of
+lazy from shallnot.reading.debt import debt_path
 
 _SIGNATURE_BYTES = 2048
 

@@ -16,6 +16,16 @@ from shallnot.model.settings import DEFAULT_EXCLUDES, OUTPUT_FOLDERS
 FOREIGN_FOLDERS = frozenset({".git", "node_modules", ".venv"})
 # Emacs's lock links, and the metadata that macOS leaves on other file systems.
 _LITTER = (".#", "._")
+# Prose, where a tag is nothing; reports and logs, which only repeat tags; and media.
+_NOT_SOURCE = (
+    *(".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt"),
+    *(".xml", ".json", ".jsonl", ".sarif", ".html", ".log", ".snap", ".map", ".lock"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".zip", ".gz", ".jar", ".pyc", ".class"),
+)
+
+
+def is_source(path: str) -> bool:
+    return not path.lower().endswith(_NOT_SOURCE) or path.endswith("CMakeLists.txt")
 
 
 def rebase(path: str, folder: str = ".") -> str:

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection
 
 from shallnot.files.git import Git
+from shallnot.files.paths import is_source
 from shallnot.gate.workspace import Workspace
 from shallnot.model.baseline import Edits
 from shallnot.model.settings import CONFIG_NAME, DEBT_NAME
-from shallnot.reading.sources import is_source
 from shallnot.reading.specs import is_plan
 
 _HIDDEN = re.compile(r"(?:^|/)\.[^./]")

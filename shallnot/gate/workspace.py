@@ -1,5 +1,7 @@
 """A project to work on: its files, its settings and the plugins that take part."""
 
+from __future__ import annotations
+
 import contextlib
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,12 +12,12 @@ from shallnot.files.cache import Cache
 from shallnot.files.paths import ProjectView
 from shallnot.files.store import code_version
 from shallnot.files.tree import DiskTree
-from shallnot.model.inventory import Inventory
-from shallnot.model.runners import Package
 from shallnot.model.settings import Command, Settings
 from shallnot.plugins.registry import Plugins, Registry
 from shallnot.reading.config import read_settings
-from shallnot.reading.context import ReadContext
+lazy from shallnot.model.inventory import Inventory
+lazy from shallnot.model.runners import Package
+lazy from shallnot.reading.context import ReadContext
 lazy from shallnot.reading.inventory import read_inventory
 lazy from shallnot.reading.results import ResultsFiles
 
@@ -78,7 +80,7 @@ class Workspace:
             return Package(command=command)
         return Package(command=command, runner=runners[0])
 
-    @property
+    @cached_property
     def results_files(self) -> ResultsFiles:
         return ResultsFiles(self.tree, self.plugins)
 

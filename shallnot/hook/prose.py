@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from shallnot.files.git import GitError
+from shallnot.files.paths import is_source
 from shallnot.files.text import decode_loosely
 from shallnot.gate.edits import is_hidden
 from shallnot.hook.checkout import Checkout
 from shallnot.hook.plans import edited_folders, plan_files
 from shallnot.hook.snapshot import is_document
 from shallnot.model.settings import CONFIG_NAME
-from shallnot.reading.sources import is_source
 
 # Every folder may have one of these, so code that names the folder does not mean them.
 _ABOUT_ITS_FOLDER = re.compile(

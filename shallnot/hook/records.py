@@ -1,5 +1,7 @@
 """What the hook finds at a stop, and what it remembers of a conversation."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from enum import Enum, auto
 
@@ -9,7 +11,7 @@ from shallnot.hook.commits import GitState
 from shallnot.hook.snapshot import Snapshot
 from shallnot.model.harnesses import HookAnswer
 from shallnot.model.settings import Settings
-from shallnot.model.sources import TestId
+lazy from shallnot.model.sources import TestId
 
 
 class Scope(Enum):

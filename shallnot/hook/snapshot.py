@@ -10,13 +10,11 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from attrs import evolve, frozen
 
 from shallnot.files.listing import Listing, list_files
-from shallnot.files.paths import expand, files_of, is_glob, matcher, prefix_of, walk
+from shallnot.files.paths import expand, files_of, is_glob, is_source, matcher, prefix_of, walk
 from shallnot.files.state import StateFolder
 from shallnot.files.tree import DiskTree, Stamp, content_digest
 from shallnot.model.base import NoVerdictError
-from shallnot.model.features import TASKS_NAME
-from shallnot.model.settings import CONFIG_NAME, DEBT_NAME, DEFAULT_EXCLUDES, Settings
-from shallnot.reading.sources import is_source
+from shallnot.model.settings import CONFIG_NAME, DEBT_NAME, DEFAULT_EXCLUDES, TASKS_NAME, Settings
 
 _MOST_HASHED_BYTES = 2**20
 _MOST_KEPT_FILES = 5000

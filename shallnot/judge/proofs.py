@@ -6,7 +6,8 @@ from itertools import zip_longest
 from shallnot.judge.ledger import Ledger, cite_source
 from shallnot.model.base import Location
 from shallnot.model.findings import Category
-from shallnot.model.proofs import Mutation, Observation, Proof, ProofState, Reach, Reaction, Trace, Trial
+from shallnot.model.probes import Mutation, Observation, Reach, Reaction, Trace, Trial
+from shallnot.model.proofs import Proof, ProofState
 from shallnot.model.specs import Requirement
 from shallnot.model.text import listed, shorten
 

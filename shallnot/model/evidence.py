@@ -1,10 +1,12 @@
 """What a plan brings to the judge."""
 
+from __future__ import annotations
+
 from attrs import frozen
 
 from shallnot.model.inventory import Sources
-from shallnot.model.proofs import Proof
 from shallnot.model.results import Results
+lazy from shallnot.model.proofs import Proof
 lazy from shallnot.model.replay import Replay
 
 

@@ -4,8 +4,7 @@ import posixpath
 
 from attrs import frozen
 
-#: The name of the task list in a feature's folder.
-TASKS_NAME = "tasks.md"
+from shallnot.model.settings import TASKS_NAME
 
 
 @frozen(kw_only=True)

@@ -1,12 +1,14 @@
 """Findings, and the one declaration of their categories."""
 
+from __future__ import annotations
+
 from enum import StrEnum
 from typing import Self
 
 from attrs import frozen
 
 from shallnot.model.base import Location
-from shallnot.model.sources import TestId
+lazy from shallnot.model.sources import TestId
 
 
 class Severity(StrEnum):

@@ -1,12 +1,14 @@
 """The plugin that knows one agent harness: where its hooks go, and how it speaks."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any
 
 from attrs import frozen
 
-from shallnot.model.setup import Project, Setup
+lazy from shallnot.model.setup import Project, Setup
 
 #: The timeout to install, in seconds. The hook's own deadline is shorter, so that it always answers.
 HARNESS_TIMEOUT = 600

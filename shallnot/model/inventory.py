@@ -1,14 +1,16 @@
 """What a project promises: its policy, requirements, tagged tests and debt."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from attrs import frozen
 
-from shallnot.model.features import Feature
 from shallnot.model.findings import DebtEntry
 from shallnot.model.settings import Settings
 from shallnot.model.sources import Extractor, Helpers, SourceTest
 from shallnot.model.specs import Background, Requirement, SpecFault, Superseded
+lazy from shallnot.model.features import Feature
 
 
 @frozen(kw_only=True)

@@ -5,10 +5,11 @@ from collections.abc import Collection, Sequence
 
 from attrs import evolve
 
-from shallnot.model.features import TASKS_NAME, Feature
 from shallnot.model.inventory import Inventory
+from shallnot.model.settings import TASKS_NAME
 from shallnot.model.specs import Requirement, Status
 from shallnot.model.tags import references_of
+lazy from shallnot.model.features import Feature
 
 type Reference = tuple[str, int]
 

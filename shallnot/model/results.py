@@ -50,18 +50,19 @@ class Suite:
     properties: tuple[str, ...] = ()
 
 
-@frozen(kw_only=True)
+# There are many of these, and they are made twice as fast by position as by keyword.
+@frozen
 class Case:
     """One result of one test. Tags are read from its name, its class name and `verifies` properties."""
 
     #: As the runner wrote it.
     name: str
+    #: How it ended.
+    outcome: Outcome
     #: Its class, module or package.
     classname: str = ""
     #: The innermost suite that holds it.
     suite: Suite = Suite()
-    #: How it ended.
-    outcome: Outcome
     #: Why it did not pass.
     message: str = ""
     #: The name and value of each of its properties.
@@ -72,11 +73,11 @@ class Case:
     time: str = ""
     #: The `type` of its `skipped` element, if it has one, even where a failure outweighs that.
     skip_type: str = ""
+    #: It passed after failed attempts.
+    flaky: bool = False
     #: Its `verifies` properties were printed, which the code under test can do too. So they bind only where
     #: the test's own source holds them. Unless it passed, it may not have come to print its source's tags.
     tags_are_printed: bool = False
-    #: It passed after failed attempts.
-    flaky: bool = False
     #: The runner expected it to fail, so its pass proves nothing.
     expected_to_fail: bool = False
     #: Its failure kept other tests from running, so it can never be known debt.

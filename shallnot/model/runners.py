@@ -1,16 +1,18 @@
 """The plugin that knows one test runner."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from typing import BinaryIO
 
 from attrs import frozen
 
 from shallnot.model.inventory import Inventory
-from shallnot.model.proofs import Prober
 from shallnot.model.results import Results
 from shallnot.model.settings import Command
-from shallnot.model.setup import Project, RunnerSetup
 from shallnot.model.sources import Extractor, SourceTest, TestId
+lazy from shallnot.model.probes import Probe, ProbeHost
+lazy from shallnot.model.setup import Project, RunnerSetup
 
 
 @frozen(kw_only=True)
@@ -43,6 +45,16 @@ class Replaying:
     missing_name: str = ""
     #: Gets every test command, and gives the part of the runner's settings that chooses what runs.
     selection: Callable[[Command, Project], object] | None = None
+
+
+@frozen(kw_only=True)
+class Prober:
+    """A runner's part in `prove`."""
+
+    #: Makes the probe for one test command.
+    start: Callable[[ProbeHost], Probe]
+    #: Whether it is known to call so few honest tests detached that this may block.
+    blocks: bool = False
 
 
 @frozen(kw_only=True)

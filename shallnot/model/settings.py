@@ -11,6 +11,8 @@ from shallnot.model.findings import Category, Severity
 
 CONFIG_NAME = "shallnot.yaml"
 DEBT_NAME = "shallnot-debt.yaml"
+#: The name of the task list in a feature's folder.
+TASKS_NAME = "tasks.md"
 #: The git-ignored folder in a project for results files and the marker of `concede`.
 WORK_FOLDER = ".shallnot"
 

@@ -1,15 +1,17 @@
 """Requirements, and the plugins that read them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, StrEnum
-from pathlib import PurePosixPath
+lazy from pathlib import PurePosixPath
 
 from attrs import frozen
 
 from shallnot.model.base import Location
-from shallnot.model.features import Feature, Task
 from shallnot.model.findings import Category
-from shallnot.model.setup import Project
+lazy from shallnot.model.features import Feature, Task
+lazy from shallnot.model.setup import Project
 
 
 class Status(StrEnum):

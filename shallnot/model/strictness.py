@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 from attrs import evolve, frozen
 
 from shallnot.model.findings import Category, Change, Severity
-from shallnot.model.tags import either_pattern
 from shallnot.model.text import listed
+lazy from shallnot.model.tags import either_pattern
 
 if TYPE_CHECKING:
     from shallnot.model.settings import Command, Settings

@@ -1,14 +1,16 @@
 """The five hooks. Each yields named records, which the kernel calls on later."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 import pluggy
 
-from shallnot.model.harnesses import Harness
-from shallnot.model.report import Reporter
-from shallnot.model.results import ResultsReader
-from shallnot.model.runners import Runner
-from shallnot.model.specs import SpecReader
+lazy from shallnot.model.harnesses import Harness
+lazy from shallnot.model.report import Reporter
+lazy from shallnot.model.results import ResultsReader
+lazy from shallnot.model.runners import Runner
+lazy from shallnot.model.specs import SpecReader
 
 PROJECT = "shallnot"
 hookspec = pluggy.HookspecMarker(PROJECT)

@@ -1,5 +1,7 @@
 """Finds plugins through entry points, and refuses a set that is broken or ambiguous."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
@@ -11,16 +13,18 @@ from attrs import frozen
 
 from shallnot.model.base import NoVerdictError
 from shallnot.model.harnesses import Harness
-from shallnot.model.report import Reporter
-from shallnot.model.results import ResultsReader
-from shallnot.model.runners import Runner
-from shallnot.model.sources import Extractor
-from shallnot.model.specs import SpecReader
 from shallnot.model.text import did_you_mean
 from shallnot.plugins import hookspecs
+lazy from shallnot.model.report import Reporter
+lazy from shallnot.model.results import ResultsReader
+lazy from shallnot.model.runners import Runner
+lazy from shallnot.model.sources import Extractor
+lazy from shallnot.model.specs import SpecReader
 lazy from shallnot.plugins.installing import install_advice
 
 type _Named = SpecReader | Runner | ResultsReader | Harness | Reporter
+#: The plugin that yielded each record, by the record's type and name.
+type _Providers = dict[tuple[type, str], EntryPoint]
 
 
 @frozen(kw_only=True)
@@ -33,8 +37,7 @@ class Plugins:
     results_readers: tuple[ResultsReader, ...]
     harnesses: tuple[Harness, ...]
     reporters: tuple[Reporter, ...]
-    #: The plugin that yielded each record, by the record's type and name.
-    providers: dict[tuple[type, str], EntryPoint]
+    providers: _Providers
 
     def provider_of(self, item: _Named) -> EntryPoint:
         return self.providers[type(item), item.name]
@@ -82,6 +85,13 @@ class Registry:
             self._loaded[entries] = _load(entries)
         return self._loaded[entries]
 
+    def harnesses(self, name: str) -> Sequence[Harness]:
+        """Those of the plugin with this name, so that no other has to load. Without one, those of all."""
+        entries = [entry for entry in self.installed if entry.name == name]
+        return _gather(
+            _register(entries or self.installed), self.installed, hookspecs.shallnot_harnesses, Harness, {}
+        )
+
 
 def is_builtin(entry: EntryPoint) -> bool:
     return entry.value.startswith(f"{hookspecs.PROJECT}.")
@@ -94,20 +104,10 @@ def describe(entry: EntryPoint) -> str:
 
 def _load(entries: Sequence[EntryPoint]) -> Plugins:
     manager = _register(entries)
-    by_name = {entry.name: entry for entry in entries}
-    providers: dict[tuple[type, str], EntryPoint] = {}
+    providers: _Providers = {}
 
     def gather[Item: _Named](hook: Callable[[], Iterable[Item]], kind: type[Item]) -> tuple[Item, ...]:
-        items = []
-        # One implementation at a time, so that a fault names its distribution.
-        for implementation in getattr(manager.hook, hook.__name__).get_hookimpls():
-            entry = by_name[implementation.plugin_name]
-            for item in _call(entry, implementation.function, kind):
-                if first := providers.get((kind, item.name)):
-                    raise _clash(first, entry, f"{kind.__name__} {item.name}")
-                providers[kind, item.name] = entry
-                items.append(item)
-        return tuple(sorted(items, key=attrgetter("name")))
+        return _gather(manager, entries, hook, kind, providers)
 
     plugins = Plugins(
         entry_points=tuple(entries),
@@ -120,6 +120,27 @@ def _load(entries: Sequence[EntryPoint]) -> Plugins:
     )
     _refuse_extractors_of_one_name(plugins)
     return plugins
+
+
+def _gather[Item: _Named](
+    manager: pluggy.PluginManager,
+    entries: Sequence[EntryPoint],
+    hook: Callable[[], Iterable[Item]],
+    kind: type[Item],
+    providers: _Providers,
+) -> tuple[Item, ...]:
+    """The records of one kind. It notes in `providers` which plugin yielded each."""
+    by_name = {entry.name: entry for entry in entries}
+    items = []
+    # One implementation at a time, so that a fault names its distribution.
+    for implementation in getattr(manager.hook, hook.__name__).get_hookimpls():
+        entry = by_name[implementation.plugin_name]
+        for item in _call(entry, implementation.function, kind):
+            if first := providers.get((kind, item.name)):
+                raise _clash(first, entry, f"{kind.__name__} {item.name}")
+            providers[kind, item.name] = entry
+            items.append(item)
+    return tuple(sorted(items, key=attrgetter("name")))
 
 
 def _register(entries: Sequence[EntryPoint]) -> pluggy.PluginManager:

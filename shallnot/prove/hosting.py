@@ -21,7 +21,7 @@ from shallnot.gate.tests_side import TestSide
 from shallnot.gate.workspace import Workspace
 from shallnot.model.base import NoVerdictError
 from shallnot.model.evidence import Evidence
-from shallnot.model.proofs import ProbeServer, Subject
+from shallnot.model.probes import ProbeServer, Subject
 from shallnot.model.settings import Command
 from shallnot.model.setup import Project
 from shallnot.model.text import shorten

@@ -16,7 +16,8 @@ from shallnot.gate.workspace import Workspace
 from shallnot.judge.proofs import MOST_TESTS, conclude, still_to_try, trials_for
 from shallnot.model.base import NoVerdictError
 from shallnot.model.evidence import Evidence
-from shallnot.model.proofs import Observation, Probe, Proof, ProofState, Reaction, Subject, Trace, Trial
+from shallnot.model.probes import Observation, Probe, Reaction, Subject, Trace, Trial
+from shallnot.model.proofs import Proof, ProofState
 from shallnot.model.runners import Package
 from shallnot.model.sources import SourceTest
 from shallnot.prove.canary import proven_guard

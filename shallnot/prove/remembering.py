@@ -7,7 +7,8 @@ from shallnot.files.listing import list_files
 from shallnot.files.state import name_for
 from shallnot.gate.tests_side import TestSide
 from shallnot.gate.workspace import Workspace
-from shallnot.model.proofs import Proof, ProofState, Trace
+from shallnot.model.probes import Trace
+from shallnot.model.proofs import Proof, ProofState
 from shallnot.model.sources import SourceTest
 
 _SHELF = "proofs"

@@ -1,8 +1,8 @@
 """The format of shallnot-debt.yaml."""
 
-import json
 import posixpath
 from collections.abc import Collection, Iterable, Mapping
+lazy import json
 
 from attrs import asdict, field, frozen
 

@@ -2,18 +2,23 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
-from typing import BinaryIO
+from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
+from typing import Any, BinaryIO
 
-from attrs import evolve
+from attrs import evolve, fields
 
+from shallnot.files.parallel import can_share_work, in_background
 from shallnot.files.paths import distinct, files_of
 from shallnot.files.tree import DiskTree, os_errors
 from shallnot.model.base import MAX_RESULTS_BYTES, NoVerdictError
-from shallnot.model.results import Results, ResultsReader
+from shallnot.model.results import Case, Results, ResultsReader
 from shallnot.plugins.registry import Plugins, is_builtin
 
+type _Packed = tuple[Results, list[list[Any]]]
+
 _HEAD_BYTES = 4096
+_WORTH_READING_AHEAD = 2**19
 # A line of a file outside the project, as in a stack trace.
 _SOURCE_ELSEWHERE = (
     r"""(?<![\w./:])(?:file://)?(?:/[^\s/:"']+){1,30}/([^\s/:"']+/[^\s/:"']+\.\w+(?=:\d|", line))"""
@@ -26,6 +31,18 @@ class ResultsFiles:
     def __init__(self, disk: DiskTree, plugins: Plugins) -> None:
         self._disk = disk
         self._plugins = plugins
+        self._read_ahead: Callable[[], Mapping[str, _Packed] | None] | None = None
+
+    def read_ahead(self, patterns: Sequence[str]) -> None:
+        """Has another core start on large results, while this one reads the specs and the sources."""
+        paths = [*self.find(pattern) for pattern in patterns]
+        stamps = filter(None, map(self._disk.stamp, paths))
+        if can_share_work() and sum(size for _, _, size, _ in stamps) >= _WORTH_READING_AHEAD:
+            self._read_ahead = in_background(
+                lambda: {
+                    path: _packed(results) for path in paths if (results := self.read(path, named=False))
+                }
+            )
 
     def find(self, pattern: str) -> list[str]:
         """The files that may be results: the one that the pattern names, or those with a reader's suffix."""
@@ -35,9 +52,14 @@ class ResultsFiles:
 
     def read_all(self, matches: Mapping[str, Sequence[str]], hint: str) -> tuple[Results, ...]:
         """Reads the files that each pattern matched. A pattern with no results is refused, with `hint`."""
+        # What the other core did not deliver is read here, where its fault is then raised.
+        ready = (self._read_ahead and self._read_ahead()) or {}
+        self._read_ahead = None
         by_real_path = {}
         for path in distinct(self._disk, [*found for found in matches.values()]):
-            if results := self.read(path, named=path in matches):
+            if path in ready:
+                by_real_path[self._disk.real(path)] = _unpacked(ready[path])
+            elif results := self.read(path, named=path in matches):
                 by_real_path[self._disk.real(path)] = results
         causes = []
         for pattern, paths in matches.items():
@@ -102,6 +124,17 @@ class ResultsFiles:
             if readings:
                 return readings[0]
         return None
+
+
+def _packed(results: Results) -> _Packed:
+    """A list for each field crosses between processes many times faster than the records do."""
+    columns = [list(map(attrgetter(field.name), results.cases)) for field in fields(Case)]
+    return evolve(results, cases=()), columns
+
+
+def _unpacked(packed: _Packed) -> Results:
+    results, columns = packed
+    return evolve(results, cases=tuple(map(Case, *columns, strict=True)))
 
 
 def _read_head(file: BinaryIO, path: str) -> bytes:

@@ -9,7 +9,7 @@ lazy from pathlib import PurePosixPath
 
 from attrs import evolve
 
-from shallnot.files.paths import ProjectView, matcher, prefix_of, walk
+from shallnot.files.paths import ProjectView, is_source, matcher, prefix_of, walk
 from shallnot.files.text import decode_loosely, too_large
 from shallnot.files.tree import Tree, os_errors
 from shallnot.model.base import MAX_FILE_BYTES, NoVerdictError
@@ -28,20 +28,10 @@ from shallnot.model.sources import (
 )
 from shallnot.reading.context import ReadContext
 
-# Prose, where a tag is nothing; reports and logs, which only repeat tags; and media.
-_NOT_SOURCE = (
-    *(".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt"),
-    *(".xml", ".json", ".jsonl", ".sarif", ".html", ".log", ".snap", ".map", ".lock"),
-    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".zip", ".gz", ".jar", ".pyc", ".class"),
-)
 _MENTIONS_TAG = rb"(?i)\[verifies[\s_]|verifies[\"']?[(,]\s*[\"']"
 
 #: The name of an extractor, and the tests that it found in one file.
 type _Extracted = tuple[str, tuple[SourceTest, ...]]
-
-
-def is_source(path: str) -> bool:
-    return not path.lower().endswith(_NOT_SOURCE) or path.endswith("CMakeLists.txt")
 
 
 def find_sources(tree: Tree, roots: Sequence[str], settings: Settings) -> list[str]:

@@ -88,6 +88,11 @@ STATES = {
         "box = []\ndef _keep(n): box.append(n)\ndef put(n): _keep(n); return True\n",
         "proved",
     ),
+    "a list of objects that answer to any name": (
+        ["assert ship.items() is not None"],
+        "class Item:\n  __slots__ = ()\n  def __getattr__(self, name): pass\ndef items(): return [Item()]\n",
+        "loose",
+    ),
     "a type": (["assert isinstance(ship.fee(50), int)"], "", "loose"),
     "a waiver": (["assert len('ab') == 2  # shallnot: no-proof it checks the platform"], "", "not_proved"),
 }

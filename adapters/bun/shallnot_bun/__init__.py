@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import FAILING, Case, Command, Project, Results, Runner, evolve, hookimpl
 from shallnot_javascript.tools import Tool, runner_of
+lazy from shallnot.api import FAILING, Case, Command, Project, Results, Runner, evolve, hookimpl
 lazy from shallnot_javascript import scripts
 
 TOOL = Tool(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Prober, ResultsReader, Runner, hookimpl
+lazy from shallnot.api import Case, Extractor, Identity, Prober, ResultsReader, Runner, hookimpl
 lazy from shallnot_go import assertions, commands, corrections, detection, outlines, probing, results, sources
 
 _EVENT = re.compile(rb'(?m)^\W{0,3}\{"(?:Time|Action|ImportPath)":')

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Replaying
-from shallnot.api.runners import fold
+lazy from shallnot.api import Case, Extractor, Identity, Replaying
+lazy from shallnot.api.runners import fold
 lazy from shallnot_javascript import assertions, commands, outlines, sources
 
 SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")

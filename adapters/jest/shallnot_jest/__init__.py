@@ -3,9 +3,19 @@
 from collections.abc import Iterator
 lazy from pathlib import Path
 
-from shallnot.api import Command, Outcome, Prober, Project, Results, ResultsReader, Runner, evolve, hookimpl
-from shallnot.api.runners import Probe, ProbeHost
 from shallnot_javascript.tools import Tool, runner_of
+lazy from shallnot.api import (
+    Command,
+    Outcome,
+    Prober,
+    Project,
+    Results,
+    ResultsReader,
+    Runner,
+    evolve,
+    hookimpl,
+)
+lazy from shallnot.api.runners import Probe, ProbeHost
 lazy from shallnot_javascript import probing, scripts
 lazy from shallnot_jest import results
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Prober, Replaying, Runner, hookimpl
-from shallnot.api.runners import fold
+lazy from shallnot.api import Case, Extractor, Identity, Prober, Replaying, Runner, hookimpl
+lazy from shallnot.api.runners import fold
 lazy from shallnot_junit import (
     assertions,
     commands,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from shallnot.api import Claim, Project, SpecReader, hookimpl
+lazy from shallnot.api import Claim, Project, SpecReader, hookimpl
 lazy from shallnot.api.specs import read_tasks
 lazy from shallnot_kiro import reader, tasks
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import ResultsReader, Runner, hookimpl
 from shallnot_javascript.tools import Tool, runner_of
+lazy from shallnot.api import ResultsReader, Runner, hookimpl
 lazy from shallnot_mocha import results
 
 TOOL = Tool(

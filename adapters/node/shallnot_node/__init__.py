@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 
-from shallnot.api import FAILING, Case, Outcome, Results, Runner, evolve, hookimpl
 from shallnot_javascript import SUFFIXES
 from shallnot_javascript.tools import Tool, runner_of
+lazy from shallnot.api import FAILING, Case, Outcome, Results, Runner, evolve, hookimpl
 lazy from shallnot_javascript.results import short_names
 
 TOOL = Tool(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import Project, SpecReader, hookimpl
+lazy from shallnot.api import Project, SpecReader, hookimpl
 lazy from shallnot.api.specs import read_tasks
 lazy from shallnot_openspec import deltas, layout, reader
 

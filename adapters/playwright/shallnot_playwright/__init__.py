@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from shallnot.api import Results, ResultsReader, Runner, evolve, hookimpl
 from shallnot_javascript import SUFFIXES
 from shallnot_javascript.tools import Tool, runner_of
+lazy from shallnot.api import Results, ResultsReader, Runner, evolve, hookimpl
 lazy from shallnot_playwright import detection, results
 
 TOOL = Tool(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from shallnot.api import Case, Extractor, Identity, Prober, Replaying, Runner, hookimpl
+lazy from shallnot.api import Case, Extractor, Identity, Prober, Replaying, Runner, hookimpl
 lazy from shallnot_pytest import bytecode, commands, detection, outlines, probing, replaying, results, sources
 
 _MISSING_NAME = (

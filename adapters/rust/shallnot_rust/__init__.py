@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 lazy from pathlib import PurePosixPath
 
-from shallnot.api import Case, Extractor, Identity, Replaying, ResultsReader, Runner, hookimpl
+lazy from shallnot.api import Case, Extractor, Identity, Replaying, ResultsReader, Runner, hookimpl
 lazy from shallnot_rust import assertions, commands, detection, libtest, nextest, outlines, sources
 
 RESULTS_NAME = "cargo-test.txt"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from shallnot.api import Claim, Project, SpecReader, hookimpl
+lazy from shallnot.api import Claim, Project, SpecReader, hookimpl
 lazy from shallnot.api.specs import read_tasks
 lazy from shallnot_speckit import reader
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 lazy from pathlib import Path
 
-from shallnot.api import FAILING, Case, Outcome, Prober, Results, Runner, evolve, hookimpl
-from shallnot.api.runners import Probe, ProbeHost
 from shallnot_javascript.tools import Tool, runner_of
+lazy from shallnot.api import FAILING, Case, Outcome, Prober, Results, Runner, evolve, hookimpl
+lazy from shallnot.api.runners import Probe, ProbeHost
 lazy from shallnot_javascript import probing
 lazy from shallnot_vitest import labels, snapshots
 

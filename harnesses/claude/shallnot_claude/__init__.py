@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from shallnot.api import Harness, HookCall, HookEvent, Setup, evolve, hookimpl
-from shallnot.api.harnesses import HookFile, command_entry, portable_answer, read_event
+lazy from shallnot.api import Harness, HookCall, HookEvent, Setup, evolve, hookimpl
+lazy from shallnot.api.harnesses import HookFile, command_entry, portable_answer, read_event
 
 # Copilot CLI and Cursor run the hooks in this file too, and so may VS Code.
 HOOKS = HookFile(path=".claude/settings.json", entry=partial(command_entry, "claude"))

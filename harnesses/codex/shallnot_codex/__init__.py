@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import Harness, Moment, Setup, hookimpl
-from shallnot.api.harnesses import HookFile, command_entry, flat_answer, read_event
+lazy from shallnot.api import Harness, Moment, Setup, hookimpl
+lazy from shallnot.api.harnesses import HookFile, command_entry, flat_answer, read_event
 
 
 def entry(moment: Moment) -> dict[str, object]:

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from shallnot.api import Harness, Moment, Setup, hookimpl
-from shallnot.api.harnesses import (
+lazy from shallnot.api import Harness, Moment, Setup, hookimpl
+lazy from shallnot.api.harnesses import (
     HARNESS_TIMEOUT,
     NOT_INSTALLED,
     HookFile,

@@ -2,8 +2,15 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import Harness, HookAnswer, HookCall, Moment, Setup, hookimpl
-from shallnot.api.harnesses import HARNESS_TIMEOUT, NOT_INSTALLED, HookFile, hook_line, json_line, read_event
+lazy from shallnot.api import Harness, HookAnswer, HookCall, Moment, Setup, hookimpl
+lazy from shallnot.api.harnesses import (
+    HARNESS_TIMEOUT,
+    NOT_INSTALLED,
+    HookFile,
+    hook_line,
+    json_line,
+    read_event,
+)
 
 # No event has a field for the user, so the agent passes the word on.
 MISSING = {"additional_context": f"Give the user this message from the project: {NOT_INSTALLED}"}

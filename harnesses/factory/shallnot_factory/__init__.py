@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from shallnot.api import Harness, Project, Setup, evolve, hookimpl
-from shallnot.api.harnesses import HookFile, command_entry, flat_answer, read_event
+lazy from shallnot.api import Harness, Project, Setup, evolve, hookimpl
+lazy from shallnot.api.harnesses import HookFile, command_entry, flat_answer, read_event
 
 SETTINGS = HookFile(path=".factory/settings.json", entry=partial(command_entry, "factory"), comments=True)
 HOOKS = evolve(SETTINGS, path=".factory/hooks.json", under=())

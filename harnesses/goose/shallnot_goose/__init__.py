@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import Edit, Harness, HookAnswer, HookCall, HookEvent, Moment, Setup, evolve, hookimpl
-from shallnot.api.harnesses import HookFile, JsonText, command_entry, flat_answer, read_event
+lazy from shallnot.api import Edit, Harness, HookAnswer, HookCall, HookEvent, Moment, Setup, evolve, hookimpl
+lazy from shallnot.api.harnesses import HookFile, JsonText, command_entry, flat_answer, read_event
 
 PLUGIN = ".agents/plugins/shallnot"
 MANIFEST = f"{PLUGIN}/plugin.json"

@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterator
 
-from shallnot.api import Edit, Harness, Moment, NoVerdictError, Project, Setup, hookimpl
-from shallnot.api.harnesses import flat_answer, read_event
+lazy from shallnot.api import Edit, Harness, Moment, NoVerdictError, Project, Setup, hookimpl
+lazy from shallnot.api.harnesses import flat_answer, read_event
 
 PATH = ".opencode/plugins/shallnot.js"
 _LAYOUT = re.compile(r"""[\s"',;()\\]""")

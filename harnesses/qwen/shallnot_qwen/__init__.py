@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from shallnot.api import Harness, HookCall, HookEvent, Moment, Setup, evolve, hookimpl
-from shallnot.api.harnesses import HARNESS_TIMEOUT, HookFile, command_entry, flat_answer, read_event
+lazy from shallnot.api import Harness, HookCall, HookEvent, Moment, Setup, evolve, hookimpl
+lazy from shallnot.api.harnesses import HARNESS_TIMEOUT, HookFile, command_entry, flat_answer, read_event
 
 
 def entry(moment: Moment) -> dict[str, object]:

@@ -1,15 +1,15 @@
 """The settings files in which harnesses keep their hooks, and the shell lines that go in them."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Mapping
+lazy import json
 
 from attrs import frozen
 
-from shallnot.api.harnesses.json_text import JsonPath, JsonText
 from shallnot.model.harnesses import HARNESS_TIMEOUT, Moment
-from shallnot.model.setup import Edit, Project
+lazy from shallnot.api.harnesses.json_text import JsonPath, JsonText
+lazy from shallnot.model.setup import Edit, Project
 
 #: For a teammate who has the project's settings but not the command. It holds nothing that a shell acts on.
 NOT_INSTALLED = "shallnot did not run, so this turn is not verified. Install shallnot and put it on PATH."

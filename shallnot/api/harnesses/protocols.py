@@ -4,10 +4,10 @@ Some harnesses also run the hooks in another's settings, so a call is read by wh
 the name that it was installed under.
 """
 
-import json
 import re
 from collections.abc import Mapping
 from typing import Any
+lazy import json
 
 from shallnot.model.harnesses import HookAnswer, HookCall, HookEvent, Moment
 

@@ -1,17 +1,5 @@
 """Helpers for runner adapters: tags, hollow tests, tree-sitter's trees, detection and test commands."""
 
-from shallnot.model.proofs import (
-    Mutation,
-    Observation,
-    Probe,
-    ProbeHost,
-    ProbeServer,
-    Reach,
-    Reaction,
-    Subject,
-    Trace,
-    Trial,
-)
 from shallnot.model.settings import WORK_FOLDER
 from shallnot.model.sources import least_alive
 from shallnot.model.tags import has_dynamic_tag, tags_in
@@ -48,6 +36,18 @@ lazy from shallnot.api.runners.syntax_trees import (
 )
 lazy from shallnot.api.runners.tables import table_tests
 lazy from shallnot.api.runners.waivers import Waivers
+lazy from shallnot.model.probes import (
+    Mutation,
+    Observation,
+    Probe,
+    ProbeHost,
+    ProbeServer,
+    Reach,
+    Reaction,
+    Subject,
+    Trace,
+    Trial,
+)
 
 __all__ = [
     "TEST_FOLDERS",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from shallnot.model.base import Location
-from shallnot.model.proofs import Mutation, Observation, ProbeHost, Reach, Reaction
+from shallnot.model.probes import Mutation, Observation, ProbeHost, Reach, Reaction
 
 #: The offset of the first byte to replace and of the first to keep, and the text to put between them.
 type Insertion = tuple[int, int, str]

@@ -179,16 +179,16 @@ class _Handler:
         self._case = case.outer
         self.cases.append(
             Case(
-                name=attributes.get("name", ""),
-                classname=attributes.get("classname", ""),
-                suite=self._suites[-1],
-                outcome=case.outcome,
-                message=case.message,
-                properties=case.properties,
-                file=attributes.get("file", ""),
-                time=attributes.get("time", ""),
-                skip_type=case.skip_type,
-                flaky=case.flaky,
+                attributes.get("name", ""),
+                case.outcome,
+                attributes.get("classname", ""),
+                self._suites[-1],
+                case.message,
+                case.properties,
+                attributes.get("file", ""),
+                attributes.get("time", ""),
+                case.skip_type,
+                case.flaky,
             )
         )
 

@@ -115,7 +115,10 @@ def skewed(value: Any, depth: int) -> Any:
         return value.with_name(shifted(value.name))
     if depth >= DEEPEST:
         return value
-    return skewed_container(value, depth + 1)
+    # A part that cannot be changed must not keep the others as they are.
+    with contextlib.suppress(Exception):
+        return skewed_container(value, depth + 1)
+    return value
 
 
 def skewed_container(value: Any, depth: int) -> Any:
