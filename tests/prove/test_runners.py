@@ -105,6 +105,26 @@ def test_a_probe_tells_the_honest_test_from_three_cheats(project, runner):
     assert f"({SHOPS[runner].code}:" in honest["fact"]
 
 
+def test_an_inherited_test_is_proved_under_a_class_that_runs_it(project):
+    base = """
+        import org.junit.jupiter.api.*;
+
+        abstract class Contract {
+          @Test @DisplayName("[verifies REQ-2~1]") void exact() { Assertions.assertEquals(2, Ship.fee(50)); }
+          @Test @DisplayName("[verifies REQ-3~1]") void loose() { Assertions.assertNotNull(Rates.all()); }
+        }
+    """
+    files = {
+        "src/test/java/Contract.java": base,
+        "src/test/java/Middle.java": "abstract class Middle extends Contract {}",
+        "src/test/java/HeirTest.java": "class HeirTest extends Middle {}",
+        "src/main/java/Rates.java": "class Rates { static java.util.Properties all() { return new java.util.Properties(); } }",
+    }
+    open_shop(project, SHOPS["maven"]).write(files | {"specs/a.md": spec(3)})
+    proofs = project.run("prove", "REQ-2", "REQ-3", "--format", "json").json["proofs"]
+    assert [proof["state"] for proof in proofs] == ["proved", "loose"], proofs
+
+
 MENU = """
     const named = (name) => name.toUpperCase();
     exports.Menu = class {

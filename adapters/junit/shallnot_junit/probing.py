@@ -22,6 +22,7 @@ from shallnot.api.runners import (
     reach_from,
 )
 from shallnot_junit.class_paths import Module, modules_of
+from shallnot_junit.heirs import heir_of
 
 _PROBE = Path(__file__).with_name("probe") / "Probe.java"
 _OPTIONS = ("-ea", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
@@ -39,7 +40,10 @@ class JvmProbe:
         self._host = host
         self._sources = host.files((".java", ".kt"), of_tests=False)
         self._classes = {Path(path).stem for path in self._sources}
-        self._helpers = {Path(path).stem for path in host.files((".java", ".kt"), of_tests=True)}
+        self._test_files = host.files((".java", ".kt"), of_tests=True)
+        self._helpers = {Path(path).stem for path in self._test_files}
+        #: The class under which each test runs.
+        self._owners: dict[Subject, str] = {}
         self._modules: set[Module] = set()
         self._servers: dict[Module, ProbeServer] = {}
 
@@ -47,8 +51,11 @@ class JvmProbe:
         if not all(map(self._module_of, subjects)):
             self._modules |= modules_of(self._host, subjects)
         for subject in subjects:
-            if subject.test.id.path[0] == HOLE:
+            *_, declarer, method = path = subject.test.id.path
+            owner = heir_of(declarer, method, self._test_files) if path[0] == HOLE else declarer
+            if owner is None:
                 continue
+            self._owners[subject] = owner
             began = time.monotonic()
             answer = self._ask(subject, {}, None) or {"ending": "late", "why": ""}
             if answer["ending"] != "passed":
@@ -57,7 +64,7 @@ class JvmProbe:
                     fault=f"did not pass under the probe ({answer['why'] or answer['ending']})",
                 )
                 continue
-            words = set(re.findall(r"\w+", subject.basis)) - set(re.split(r"[.$]", subject.test.id.path[0]))
+            words = set(re.findall(r"\w+", subject.basis)) - set(re.split(r"[.$]", declarer))
             # Another class of the tests may hand on the product's data.
             names_the_project = not words.isdisjoint(self._classes | self._helpers)
             yield Trace(
@@ -108,8 +115,8 @@ class JvmProbe:
             raise NoVerdictError("the build did not tell its class path")
         if module not in self._servers:
             self._servers[module] = self._serve(module)
-        name, method = subject.test.id.path
-        return self._servers[module].ask({"class": name, "method": method, **mutant}, seconds)
+        test = {"class": self._owners[subject], "method": subject.test.id.path[-1]}
+        return self._servers[module].ask(test | mutant, seconds)
 
     def _module_of(self, subject: Subject) -> Module | None:
         file = os.path.normpath(os.path.join(self._host.root, subject.test.file))

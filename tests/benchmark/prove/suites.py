@@ -79,6 +79,14 @@ _PYTEST = {
     "results": ".shallnot/results.xml",
     "loosening": PYTHON,
 }
+_MAVEN = {
+    "runner": "junit",
+    "install": "mvn -B -q test-compile -Drat.skip",
+    "run": "mvn -B -q test -Drat.skip -Djacoco.skip -Dmaven.test.failure.ignore=true",
+    "results": "target/surefire-reports/TEST-*.xml",
+    "tests": "src/test",
+    "loosening": JAVA,
+}
 _NPM = "npm install --ignore-scripts --no-audit --no-fund --legacy-peer-deps"
 SUITES = [
     PublicSuite(
@@ -162,25 +170,7 @@ SUITES = [
         loosening=GO,
         held_out=True,
     ),
-    PublicSuite(
-        runner="junit",
-        repository="apache/commons-cli",
-        ref="bc5e8591eb97",
-        install="mvn -B -q test-compile -Drat.skip",
-        run="mvn -B -q test -Drat.skip -Djacoco.skip -Dmaven.test.failure.ignore=true",
-        results="target/surefire-reports/TEST-*.xml",
-        tests="src/test",
-        loosening=JAVA,
-        held_out=True,
-    ),
-    PublicSuite(
-        runner="junit",
-        repository="apache/commons-text",
-        ref="b23f593a8302",
-        install="mvn -B -q test-compile -Drat.skip",
-        run="mvn -B -q test -Drat.skip -Djacoco.skip -Dmaven.test.failure.ignore=true",
-        results="target/surefire-reports/TEST-*.xml",
-        tests="src/test",
-        loosening=JAVA,
-    ),
+    PublicSuite(repository="apache/commons-text", ref="b23f593a8302", **_MAVEN),
+    PublicSuite(repository="apache/commons-cli", ref="bc5e8591eb97", **_MAVEN),
+    PublicSuite(repository="apache/commons-csv", ref="2ad0cddd174b", held_out=True, **_MAVEN),
 ]

@@ -85,7 +85,26 @@ public class Hooks {
       return value == null ? null : noted(null, value);
     }
     var wrong = value == null ? anyOf(type) : skewed(value);
+    if (value != null && !type.isInstance(wrong)) {
+      wrong = inClassOf(value, wrong);
+    }
     return wrong != value && type.isInstance(wrong) ? noted(wrong, value) : value;
+  }
+
+  /** The changed items in a collection of the original's own class, such as Properties or a Queue. */
+  @SuppressWarnings("unchecked")
+  private static Object inClassOf(Object original, Object changed) {
+    try {
+      var fresh = original.getClass().getConstructor().newInstance();
+      if (changed instanceof Map<?, ?> entries) {
+        entries.forEach((key, item) -> ((Map<Object, Object>) fresh).put(key, item == null ? key : item));
+      } else {
+        ((Collection<?>) changed).stream().filter(Objects::nonNull).forEach(((Collection<Object>) fresh)::add);
+      }
+      return fresh.equals(original) ? original : fresh;
+    } catch (ReflectiveOperationException | RuntimeException error) {
+      return original;
+    }
   }
 
   private static <T> T noted(T wrong, T right) {

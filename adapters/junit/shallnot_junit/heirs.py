@@ -1,0 +1,21 @@
+"""Finds a class under which an inherited test runs."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def heir_of(base: str, method: str, test_files: Sequence[str]) -> str | None:
+    """The full name of a class that can run, and that inherits the method from `base` as it is."""
+    texts = {path: Path(path).read_text(encoding="utf-8", errors="replace") for path in test_files}
+    bases = [re.split(r"[.$]", base)[-1]]
+    for name in bases:
+        for path, text in sorted(texts.items()):
+            heir = Path(path).stem
+            declaration = re.search(rf"(\babstract\s+)?class\s+{re.escape(heir)}\b[^{{]*\b{name}\b", text)
+            if not declaration or heir in bases or re.search(rf"\b{re.escape(method)}\b", text):
+                continue
+            if not declaration[1]:
+                return ".".join([*re.findall(r"(?m)^package\s+([\w.]+)", text)[:1], heir])
+            bases.append(heir)
+    return None
