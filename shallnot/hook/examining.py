@@ -132,7 +132,8 @@ def _with_changes(found: Examination, report: Report, incoming: Incoming, earlie
         if change.category is not Category.NOT_REPLAYED or change.severity is not Severity.INFO
     ]
     own = [change for change in changes if not incoming.brought(change)]
-    own.sort(key=lambda change: -change.severity.rank)
+    # Broken behaviour is worse than any edit that hides it.
+    own.sort(key=lambda change: (-change.severity.rank, change.category is not Category.EARLIER_TEST_FAILS))
     receipt = [*found.receipt, *map(objections.receipt_line, own)]
     receipt += [
         f"came in through git: {objections.receipt_line(change)}"

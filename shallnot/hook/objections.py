@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
+from shallnot.hook.causes import root_causes
 from shallnot.hook.messages import NO_VERDICT_KEY
 from shallnot.hook.records import Ground, Objection
 from shallnot.judge.changes import change_key
@@ -14,7 +15,7 @@ from shallnot.model.differences import excerpts
 from shallnot.model.features import Feature
 from shallnot.model.findings import CHANGES, Category, Change, DebtEntry, Finding, Severity
 from shallnot.model.report import Report
-from shallnot.model.results import FAILING, Case, cut_message
+from shallnot.model.results import cut_message
 from shallnot.model.runners import tag_forms
 from shallnot.model.specs import Requirement
 from shallnot.model.text import listed, printable, shorten
@@ -24,7 +25,6 @@ _LONGEST_QUOTE = 600
 _LONGEST_FAILURE = 1000
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _NEED_A_TAG = (Category.UNCOVERED_REQUIREMENT, Category.NOT_RUN_REQUIREMENT, Category.REVISION_MISMATCH)
-_HAVE_A_FAILURE = (Category.FAILED_REQUIREMENT, Category.FAILING_BOUND_TEST)
 # Changes have objections of their own. Only `adopt` drops a paid entry, and that is the user's to run.
 _NOT_FAILURES = CHANGES | {Category.DEBT_PAID}
 _FOR_LATER = (
@@ -67,13 +67,12 @@ class Brief:
         inventory = report.inventory
         self._requirements = {requirement.id: requirement for requirement in inventory.requirements}
         self._features = {feature.folder: feature for feature in inventory.features}
-        self._rows = {row.requirement.id: row for row in report.rows}
         self._tag_forms = tag_forms(inventory, plugins.runners)
 
     def failures(self, fresh_ids: Sequence[str] = ()) -> list[Objection]:
         """What blocks in the report. The findings about no ID lead, and then those on `fresh_ids` in turn."""
         ranks = {identifier: rank for rank, identifier in enumerate(("", *fresh_ids))}
-        findings = failing_findings(self._report)
+        findings = root_causes(failing_findings(self._report))
         findings.sort(key=lambda finding: ranks.get(finding.requirement_id, len(ranks)))
         return [self._failure(finding, is_fresh=finding.requirement_id in ranks) for finding in findings]
 
@@ -114,8 +113,8 @@ class Brief:
         else:
             about = str(finding.location)
         message = finding.message
-        if finding.category in _HAVE_A_FAILURE and self._is_quoted(finding):
-            message = message.removesuffix(because(self._failed_case(finding)))
+        if _needs_a_quote(finding):
+            message = message.removesuffix(because(finding.failure))
         lines = [f"{finding.category} at {finding.location}: {message}", *self._details(finding)]
         if requirement and is_fresh and finding.category is Category.UNCOVERED_REQUIREMENT:
             feature = self._features.get(requirement.feature)
@@ -137,16 +136,8 @@ class Brief:
             yield "This had been mended or was only planned, so its debt entry no longer excuses it."
         if finding.category is Category.INCOMPLETE_RUN:
             yield from _quoted("The end of its output:", self._output)
-        if finding.category in _HAVE_A_FAILURE and self._is_quoted(finding):
-            yield from _quoted("Failure:", cut_message(self._failed_case(finding).message, _LONGEST_FAILURE))
-
-    def _is_quoted(self, finding: Finding) -> bool:
-        """The finding itself has room only for a short failure of one line."""
-        return self._failed_case(finding).message.strip() not in finding.message
-
-    def _failed_case(self, finding: Finding) -> Case:
-        failed = [test.case for test in self._rows[finding.requirement_id].tests if test.outcome in FAILING]
-        return next(case for case in failed if not finding.test or case.name == finding.test.name)
+        if _needs_a_quote(finding):
+            yield from _quoted("Failure:", cut_message(finding.failure, _LONGEST_FAILURE))
 
     def _tag(self, requirement: Requirement) -> str:
         return "Tag: " + "  or  ".join(form.replace("{ref}", requirement.ref) for form in self._tag_forms)
@@ -187,11 +178,18 @@ def unsettled(paths: Iterable[str]) -> Objection:
     return Objection(ground=Ground.UNVERIFIED, key="unsettled", subject=subject, text=text)
 
 
+def _needs_a_quote(finding: Finding) -> bool:
+    """The finding itself has room only for a short failure of one line."""
+    return finding.failure.strip() not in finding.message
+
+
 def _statement(requirement: Requirement) -> str:
     return f"Statement: {shorten(requirement.text, _LONGEST_QUOTE)}"
 
 
-def _sides(change: Change, limit: int) -> tuple[str, str]:
+def _sides(change: Change, limit: int) -> tuple[str, ...]:
+    if not (change.before or change.after):
+        return ()
     before, after = excerpts(change.before, change.after, limit)
     return f"Before: {_side(before, limit)}", f"After: {_side(after, limit)}"
 

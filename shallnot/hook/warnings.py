@@ -4,6 +4,7 @@ import re
 
 from attrs import evolve
 
+from shallnot.hook.causes import root_causes
 from shallnot.hook.records import Examination
 from shallnot.model.baseline import Baseline
 from shallnot.model.findings import CHANGES, Category, Finding, Severity
@@ -20,7 +21,7 @@ def with_warnings(
     """`known` are the keys of the warnings that stood when the last turn ended."""
     warnings = {
         _key(finding): finding
-        for finding in report.shown
+        for finding in root_causes(report.shown)
         if finding.severity is Severity.WARNING and not finding.blocking and finding.category not in CHANGES
     }
     new = [finding for key, finding in warnings.items() if key not in known]

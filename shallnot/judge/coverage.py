@@ -62,11 +62,11 @@ def cover(inventory: Inventory, binding: Binding, ledger: Ledger) -> tuple[Requi
     return tuple(rows)
 
 
-def because(case: Case) -> str:
-    """The start of a case's message, to end a sentence with."""
-    if not case.message.strip():
+def because(message: str) -> str:
+    """The start of a runner's message, to end a sentence with."""
+    if not message.strip():
         return ""
-    return f": {shorten(case.message, _LONGEST_QUOTE)}"
+    return f": {shorten(message, _LONGEST_QUOTE)}"
 
 
 def _coverage(requirement: Requirement, tests: Sequence[BoundTest]) -> Coverage:
@@ -95,13 +95,14 @@ def _raise_gap(row: RequirementRow, feature: Feature | None, ledger: Ledger) -> 
     if feature and not feature.tasks and ledger.excuses(evolve(entry, until_tasks=True)):
         entry = evolve(entry, until_tasks=True)
     entries: tuple[DebtEntry, ...] = (entry,)
+    failed: list[Case] = []
     if row.coverage is Coverage.FAILED:
         failed = [test.case for test in row.tests if test.outcome in FAILING]
         entries = failure_entries(requirement, failed)
-        state = f"has no passing test; {failed[0].label} {failed[0].outcome}{because(failed[0])}"
+        state = f"has no passing test; {failed[0].label} {failed[0].outcome}{because(failed[0].message)}"
     elif row.coverage is Coverage.SKIPPED:
         case = next(test.case for test in row.tests if test.outcome is Outcome.SKIPPED)
-        state = f"has no test that ran; {case.label} was skipped{because(case)}"
+        state = f"has no test that ran; {case.label} was skipped{because(case.message)}"
     elif row.coverage is Coverage.NOT_RUN:
         case = next(test.case for test in row.tests if test.outcome is Outcome.NOT_RUN)
         state = f"is tagged on {case.label}, but no result shows that it ran"
@@ -116,7 +117,14 @@ def _raise_gap(row: RequirementRow, feature: Feature | None, ledger: Ledger) -> 
         elif feature:
             state += f", though {feature.name} has started"
     problem = f"requirement {requirement.ref} {state}"
-    ledger.add(category, problem, requirement.location, requirement_id=requirement.id, debt_entries=entries)
+    ledger.add(
+        category,
+        problem,
+        requirement.location,
+        requirement_id=requirement.id,
+        failed=next(iter(failed), None),
+        debt_entries=entries,
+    )
     return bool(entries) and all(map(ledger.excuses, entries))
 
 
@@ -133,6 +141,7 @@ def _check_tests(row: RequirementRow, ledger: Ledger) -> None:
             fix=fix,
             requirement_id=requirement.id,
             test=cite_result(test),
+            failed=test.case if test.outcome in FAILING else None,
             debt_entries=entries,
         )
 
@@ -147,9 +156,13 @@ def _check_tests(row: RequirementRow, ledger: Ledger) -> None:
             if case.flaky:
                 add(Category.FLAKY_TEST, test, f"for {requirement.ref} passed only on a retry")
         elif is_watched and case.outcome in FAILING:
-            state = f"for {requirement.ref} {case.outcome}{because(case)}"
+            state = f"for {requirement.ref} {case.outcome}{because(case.message)}"
             add(Category.FAILING_BOUND_TEST, test, state, entries=failure_entries(requirement, [case]))
         elif is_watched and case.outcome is Outcome.SKIPPED:
-            add(Category.SKIPPED_BOUND_TEST, test, f"for {requirement.ref} was skipped{because(case)}")
+            add(
+                Category.SKIPPED_BOUND_TEST, test, f"for {requirement.ref} was skipped{because(case.message)}"
+            )
         elif is_watched and test.results_file:
-            add(Category.SKIPPED_BOUND_TEST, test, f"for {requirement.ref} did not run{because(case)}")
+            add(
+                Category.SKIPPED_BOUND_TEST, test, f"for {requirement.ref} did not run{because(case.message)}"
+            )

@@ -40,6 +40,7 @@ class Ledger:
         requirement_id: str = "",
         test: CitedTest | None = None,
         change: Change | None = None,
+        failed: Case | None = None,
         debt_entries: tuple[DebtEntry, ...] = (),
         sure: bool = True,
         at_most: Severity = Severity.ERROR,
@@ -64,6 +65,8 @@ class Ledger:
             requirement_id=requirement_id,
             test=test,
             change=change,
+            failure=failed.message if failed else "",
+            stops_others=bool(failed and failed.stops_others),
             debt_entries=debt_entries,
             known_debt=known_debt,
         )

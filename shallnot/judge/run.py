@@ -10,10 +10,9 @@ from shallnot.model.base import Location
 from shallnot.model.evidence import Evidence
 from shallnot.model.findings import Category, CitedTest, Finding
 from shallnot.model.inventory import Inventory
-from shallnot.model.results import Outcome
+from shallnot.model.results import Case, Outcome
 from shallnot.model.settings import Settings
 from shallnot.model.specs import Requirement, Status
-from shallnot.model.text import shorten
 
 
 def check_failures(inventory: Inventory, evidence: Evidence, binding: Binding, ledger: Ledger) -> None:
@@ -25,19 +24,22 @@ def check_failures(inventory: Inventory, evidence: Evidence, binding: Binding, l
         requirement = next(iter(requirements), None)
         ledger.add(
             Category.FAILING_TEST,
-            f"test {case.label} {case.outcome}{because(case)}",
+            f"test {case.label} {case.outcome}{because(case.message)}",
             location_of(test),
             requirement_id=requirement.id if requirement else "",
             test=cite_result(test),
+            failed=case,
             debt_entries=failure_entries(requirement, [case]),
         )
     for results in evidence.results:
         for error in results.errors:
             suite = error.suite or "(unnamed)"
+            case = Case(suite, Outcome.ERRORED, message=error.message, stops_others=True)
             ledger.add(
                 Category.FAILING_TEST,
-                f"suite {suite} failed outside any test: {shorten(error.message, 200) or 'no message'}",
+                f"suite {suite} failed outside any test{because(case.message) or ': no message'}",
                 Location(file=results.path),
+                failed=case,
             )
 
 

@@ -333,6 +333,10 @@ class Finding:
     test: CitedTest | None = None
     #: The two sides, for a finding about a change.
     change: Change | None = None
+    #: What the runner said, for a finding about a test or a suite that failed.
+    failure: str = ""
+    #: That failure kept other tests from running.
+    stops_others: bool = False
     #: The entries that would make it known debt. Empty: it can never be debt.
     debt_entries: tuple[DebtEntry, ...] = ()
     #: Listed in the debt file, and so not blocking.

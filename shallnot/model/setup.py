@@ -11,6 +11,9 @@ from shallnot.model.settings import Command
 class Project(Protocol):
     """A read-only view of a project. Paths use `/` and start at its root."""
 
+    def __hash__(self) -> int:
+        """One view serves a whole reading, so what is learnt from it may be cached by it."""
+
     def is_file(self, path: str) -> bool:
         """Whether a file is there."""
 

@@ -62,11 +62,12 @@ def read_sources(
             return _extract(SourceFile(path=path, text=text, with_untagged=with_untagged), ranks)
         return None
 
+    project = ProjectView(context.tree)
     shelf = "all-tests" if with_untagged else "tagged-tests"
     tests_by_extractor: dict[str, list[SourceTest]] = defaultdict(list)
     for name, file_tests in filter(None, context.read_each(shelf, paths, read)):
         tests_by_extractor[name] += [
-            _with_labels_read(test, context) if test.labels else test for test in file_tests
+            _with_labels_read(test, context, project) if test.labels else test for test in file_tests
         ]
     everything = []
     for extractor in extractors:
@@ -76,8 +77,7 @@ def read_sources(
     return tuple(everything)
 
 
-def _with_labels_read(test: SourceTest, context: ReadContext) -> SourceTest:
-    project = ProjectView(context.tree)
+def _with_labels_read(test: SourceTest, context: ReadContext, project: ProjectView) -> SourceTest:
     for runner in context.plugins.runners:
         if runner.apply_labels:
             test = runner.apply_labels(test, project)

@@ -77,6 +77,17 @@ def test_a_namesake_that_never_runs_lends_its_tag_to_no_other_test(project):
     assert crate(project, {"src/lib.rs": source}).gate().blocking == ["not_run_requirement"]
 
 
+def test_a_test_is_found_in_a_file_that_its_module_is_not_named_after(project):
+    files = {
+        "src/lib.rs": '#[path = "parts/basket.rs"]\npub mod cart;',
+        "src/parts/basket.rs": '#[cfg(test)]\n#[path = "basket_tests.rs"]\nmod tests;',
+        "src/parts/basket_tests.rs": "#[test] fn a() { TAG assert!(line!() > 0) }",
+    }
+    run = crate(project, files).gate()
+    assert run.categories == []
+    assert run.coverage == {"REQ-1": "covered"}
+
+
 def test_a_doc_test_that_is_only_compiled_does_not_pass_and_one_that_fails_blocks(project):
     documented = "/// ```no_run\n/// panic!()\n/// ```\npub fn a() {}\n"
     crate(project, {"src/lib.rs": documented + RUST.write("b", "REQ-1~1")})

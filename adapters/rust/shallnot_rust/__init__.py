@@ -5,7 +5,7 @@ from collections.abc import Iterator
 lazy from pathlib import PurePosixPath
 
 lazy from shallnot.api import Case, Extractor, Identity, Replaying, ResultsReader, Runner, hookimpl
-lazy from shallnot_rust import assertions, commands, detection, libtest, nextest, outlines, sources
+lazy from shallnot_rust import assertions, commands, detection, libtest, modules, nextest, outlines, sources
 
 RESULTS_NAME = "cargo-test.txt"
 _CARGO_LINE = re.compile(
@@ -55,6 +55,7 @@ def shallnot_runners() -> Iterator[Runner]:
         stops_early=lambda command, _: commands.stops_early(command),
         environment=lambda command, _: commands.environment(command),
         progress=lambda file: libtest.progress(file),
+        apply_labels=lambda test, project: modules.with_true_place(test, project),
         replaying=Replaying(
             outputs=("target",),
             environment=lambda copy: {

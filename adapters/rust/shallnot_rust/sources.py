@@ -14,14 +14,13 @@ from shallnot.api.runners import (
     tags_in,
     unread_tests,
 )
-from shallnot_rust import target_of
 from shallnot_rust.assertions import body_of_test, body_of_tokens
+from shallnot_rust.modules import PLACED_BY_FILE, place_of
 from shallnot_rust.parsing import MACROS, Item, functions_in_macro, items_in, parse
 
-_CRATE_FOLDERS = ("src", "tests", "bin", "examples", "benches")
 _ADVICE = (
     "print the tag with `println!` as the test's first line, run `cargo test` with `-- --show-output`, "
-    "check that no `cfg` or filter leaves the test out, and let no `#[path]` give its module another name"
+    "and check that no `cfg` or filter leaves the test out"
 )
 
 
@@ -38,7 +37,7 @@ class _File:
 
     def __init__(self, file: SourceFile, root: SyntaxNode) -> None:
         self._file = file
-        self._place = _place_of(file.path)
+        self._place = place_of(file.path)
         self._waivers = Waivers.in_tree(file, root)
 
     def tests_in(self, container: SyntaxNode, modules: tuple[str, ...], mark: Mark) -> Iterator[SourceTest]:
@@ -64,6 +63,7 @@ class _File:
             title=item.name,
             place=(*self._place, *modules),
             mark=mark,
+            labels=(PLACED_BY_FILE,),
             body=body_of_test(item) if is_wanted else None,
             waiver=self._waivers.around(item.node) or self._waivers.around(item.first),
             advice=_ADVICE,
@@ -89,6 +89,7 @@ class _File:
                 title=title,
                 place=() if is_template else (*self._place, *modules),
                 mark=mark,
+                labels=() if is_template else (PLACED_BY_FILE,),
                 body=body_of_tokens(block),
                 waiver=self._waivers.around(block),
                 advice=_ADVICE,
@@ -112,16 +113,3 @@ def _mark_of(attribute: str) -> Mark:
     if attribute.startswith(("cfg(", "cfg_attr(")) and attribute != "cfg(test)":
         return Mark.CONDITIONAL
     return Mark.LIVE
-
-
-def _place_of(path: str) -> tuple[str, ...]:
-    """The test program that holds a file, and the modules down to it, as the usual layout has them."""
-    *folders, name = path.split("/")
-    starts = [index for index, folder in enumerate(folders) if folder in _CRATE_FOLDERS]
-    if not starts:
-        return ()
-    # A module may be called `tests` too.
-    start = next((index for index in reversed(starts) if folders[index] in ("src", "bin")), starts[0])
-    inner = folders[start:] if folders[start] == "src" else folders[start + 1 :]
-    stem = target_of(f"/{name}")
-    return (*inner, stem) if stem else tuple(inner)
