@@ -15,7 +15,7 @@ from tests.support.runners import PYTHON
 from tests.support.tools import installed
 
 PIP = "python -m venv ../env && ../env/bin/pip install -q"
-UV = "UV_TOOL_DIR=../tools UV_TOOL_BIN_DIR=../env/bin uv tool install -q --python $PYTHON"
+UV = "UV_TOOL_DIR=../tools UV_TOOL_BIN_DIR=../env/bin uv tool install -q --compile-bytecode --python $PYTHON"
 BUILD = "$CHECKOUT/.ci/build ../dist &&"
 EVERYTHING = 22
 WAYS = {

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from tests.benchmark.prove.installing import installed, write
 from tests.benchmark.prove.suites import SUITES
@@ -21,6 +21,19 @@ _STRYKER = {
     "reporters": ["clear-text"],
     "jest": {"config": {"testMatch": ["**/help.suggestion.test.js"], "transform": {}}},
 }
+_STRYKER_FOR_VITEST = {
+    "testRunner": "vitest",
+    "mutate": ["src/query.ts"],
+    "testFiles": ["test/query.test.ts"],
+    "reporters": ["clear-text"],
+}
+#: It has too few tests for the other benchmark.
+_UFO = evolve(
+    next(suite for suite in SUITES if suite.repository == "Fission-AI/OpenSpec"),
+    repository="unjs/ufo",
+    ref="f06c800d0c59",
+    install="npm install --ignore-scripts --no-audit --no-fund --legacy-peer-deps",
+)
 _PIT = (
     "<plugin><groupId>org.pitest</groupId><artifactId>pitest-maven</artifactId><version>1.30.2</version>"
     "<dependencies><dependency><groupId>org.pitest</groupId><artifactId>pitest-junit5-plugin</artifactId>"
@@ -62,6 +75,26 @@ MATCHES = [
         run_peer="npx --no-install stryker run",
     ),
     Match(
+        repository="unjs/ufo",
+        tests="test/query.test.ts",
+        tagging=(r"(?m)^describe\("", 'describe("[verifies REF] '),
+        plain_run="npx --no-install vitest --run test/query.test.ts",
+        peer="Stryker",
+        install_peer="npm install --no-save --ignore-scripts --legacy-peer-deps @stryker-mutator/core @stryker-mutator/vitest-runner"
+        f" && echo '{json.dumps(_STRYKER_FOR_VITEST)}' > stryker.conf.json",
+        run_peer="npx --no-install stryker run",
+    ),
+    Match(
+        repository="apache/commons-cli",
+        tests="src/test/java/org/apache/commons/cli/DefaultParserTest.java",
+        tagging=(r"@Test\b", '@Test @org.junit.jupiter.api.DisplayName("[verifies REF]")'),
+        plain_run="mvn -B -q test -Drat.skip -Djacoco.skip -Dtest=DefaultParserTest",
+        peer="PIT",
+        install_peer=f"sed -i '0,/<plugins>/s||<plugins>{_PIT}|' pom.xml",
+        run_peer="mvn -B -q test-compile org.pitest:pitest-maven:mutationCoverage -Drat.skip -Djacoco.skip "
+        "-DtargetClasses=org.apache.commons.cli.DefaultParser -DtargetTests=org.apache.commons.cli.DefaultParserTest",
+    ),
+    Match(
         repository="apache/commons-text",
         tests="src/test/java/org/apache/commons/text/WordUtilsTest.java",
         tagging=(r"@Test\b", '@Test @org.junit.jupiter.api.DisplayName("[verifies REF]")'),
@@ -87,7 +120,7 @@ def main() -> None:
 
 
 def _report(match: Match) -> None:
-    folder = installed(next(suite for suite in SUITES if suite.repository == match.repository))
+    folder = installed(next(suite for suite in (*SUITES, _UFO) if suite.repository == match.repository))
 
     def seconds(line: str) -> float:
         began = time.monotonic()

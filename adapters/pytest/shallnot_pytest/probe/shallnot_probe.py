@@ -58,6 +58,9 @@ class Server:
         for item in session.items:
             path = item.nodeid.partition("::")[2].partition("[")[0].split("::")
             self.items.setdefault((os.path.realpath(item.path), *path), []).append(item)
+        # What a child learns is lost with it, so this is learnt once for all of them.
+        for module in list(sys.modules.values()):
+            sides.owns(module)
         self.tracer: Tracer | None = None
         self.error: BaseException | None = None
 
