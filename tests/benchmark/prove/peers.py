@@ -77,7 +77,7 @@ MATCHES = [
     Match(
         repository="unjs/ufo",
         tests="test/query.test.ts",
-        tagging=(r"(?m)^describe\("", 'describe("[verifies REF] '),
+        tagging=(r'(?m)^describe\("', 'describe("[verifies REF] '),
         plain_run="npx --no-install vitest --run test/query.test.ts",
         peer="Stryker",
         install_peer="npm install --no-save --ignore-scripts --legacy-peer-deps @stryker-mutator/core @stryker-mutator/vitest-runner"

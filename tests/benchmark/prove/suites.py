@@ -59,7 +59,7 @@ SCRIPT = Loosening(
 GO = Loosening(
     rewrite=lambda text: text.replace(
         "assert.Equal(t,",
-        "func(t assert.TestingT, _, loosened any, _ ...any) { assert.NotNil(t, loosened) }(t,",
+        "func(t assert.TestingT, _, loosened any, _ ...any) bool { return assert.NotNil(t, loosened) }(t,",
     ),
     other_checks=r"\b(?:assert|require)\.(?!TestingT|NotNil\(t, loosened)|t\.(?:Err|Fat|Fail)|\b(?:test|check|compare)\w*\(t\b",
 )
