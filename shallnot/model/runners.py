@@ -88,7 +88,7 @@ class Runner:
     environment: Callable[[Command, Project], Mapping[str, str]] | None = None
     #: Gets the results file of a run that is still going, and says how far it has come.
     progress: Callable[[BinaryIO], str] | None = None
-    #: Gets each tagged test that has labels, and gives it as the project's settings make it.
+    #: Gets each test of its language that has labels, and gives it as the project's settings make it.
     apply_labels: Callable[[SourceTest, Project], SourceTest] | None = None
     #: What it needs for a replay, beyond `select`.
     replaying: Replaying = Replaying()

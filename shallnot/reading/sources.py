@@ -62,26 +62,26 @@ def read_sources(
             return _extract(SourceFile(path=path, text=text, with_untagged=with_untagged), ranks)
         return None
 
-    project = ProjectView(context.tree)
     shelf = "all-tests" if with_untagged else "tagged-tests"
     tests_by_extractor: dict[str, list[SourceTest]] = defaultdict(list)
     for name, file_tests in filter(None, context.read_each(shelf, paths, read)):
-        tests_by_extractor[name] += [
-            _with_labels_read(test, context, project) if test.labels else test for test in file_tests
-        ]
+        tests_by_extractor[name] += file_tests
     everything = []
     for extractor in extractors:
-        if tests := tests_by_extractor[extractor.name]:
+        if tests := _with_labels_read(tests_by_extractor[extractor.name], extractor, context):
             helpers = {} if with_untagged else _needed_helpers(context, extractor, tests, paths)
             everything.append(Sources(extractor=extractor, tests=tuple(tests), helpers=helpers))
     return tuple(everything)
 
 
-def _with_labels_read(test: SourceTest, context: ReadContext, project: ProjectView) -> SourceTest:
+def _with_labels_read(
+    tests: list[SourceTest], extractor: Extractor, context: ReadContext
+) -> list[SourceTest]:
+    project = ProjectView(context.tree)
     for runner in context.plugins.runners:
-        if runner.apply_labels:
-            test = runner.apply_labels(test, project)
-    return test
+        if runner.apply_labels and runner.extractor.name == extractor.name:
+            tests = [runner.apply_labels(test, project) if test.labels else test for test in tests]
+    return tests
 
 
 def _rank(extractor: Extractor) -> tuple[bool, bool, bool]:
