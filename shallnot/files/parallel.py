@@ -4,10 +4,10 @@ import contextlib
 import os
 import pickle
 import sys
-from collections.abc import Callable, Sequence
-from typing import Any, cast
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 lazy import multiprocessing
-lazy from concurrent.futures import ProcessPoolExecutor
+lazy from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 # Below this many files, starting workers costs more than they save.
 _WORTH_WORKERS = 200
@@ -21,25 +21,31 @@ def can_share_work() -> bool:
     return sys.platform == "linux" and (os.process_cpu_count() or 1) > 1
 
 
-def in_background[Result](job: Callable[[], Result]) -> Callable[[], Result | None]:
-    """Starts a job in another process, and gives a function that waits for it. If it fails, that is None."""
+def in_background[Item](items: Iterator[Item]) -> Iterator[Item]:
+    """Has another process start on a generator at once.
+
+    If that fails, the items only come to an early end.
+    """
     reading, writing = os.pipe()
-    worker = os.fork()
-    if worker == 0:
+    if os.fork() == 0:
         try:
+            # Whoever waits for this program's output must not have to wait for this process too.
+            os.closerange(0, 3)
             os.close(reading)
-            with open(writing, "wb") as pipe:
-                pipe.write(pickle.dumps(job()))
+            # A thread does the writing, so that a full pipe does not hold up the work.
+            with open(writing, "wb") as pipe, ThreadPoolExecutor(1) as writer:
+                for item in items:
+                    writer.submit(pipe.write, pickle.dumps(item))
         finally:
             os._exit(0)
     os.close(writing)
+    return _items_in(reading)
 
-    def result() -> Result | None:
-        with open(reading, "rb") as pipe, contextlib.suppress(EOFError, pickle.UnpicklingError):
-            return cast(Result, pickle.load(pipe))
-        return None
 
-    return result
+def _items_in(descriptor: int) -> Iterator[Any]:
+    with open(descriptor, "rb") as pipe, contextlib.suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(pipe)
 
 
 def parallel_map[Result](job: Callable[[str], Result], paths: Sequence[str]) -> list[Result]:

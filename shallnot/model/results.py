@@ -129,5 +129,8 @@ class ResultsReader:
     recognises: Callable[[str, bytes], bool]
     #: Given the open file and its path. None: sound, but not results. A broken file is `NoVerdictError`.
     read: Callable[[BinaryIO, str], Results | None]
+    #: Like `read`, for a large file. It starts work on another core, and gives a function that waits for the
+    #: results. If that gives None, `read` is called after all.
+    start_reading: Callable[[BinaryIO, str], Callable[[], Results | None]] | None = None
     #: For `doctor`, given a file that `read` took: a line for each place where it departs from the format.
     explain: Callable[[BinaryIO, str], Iterable[str]] | None = None

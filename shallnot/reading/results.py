@@ -1,24 +1,23 @@
 """Finds the results files, gives each to its reader, and lets the adapters correct it."""
 
+import contextlib
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from operator import attrgetter
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from attrs import evolve, fields
+from attrs import evolve
 
-from shallnot.files.parallel import can_share_work, in_background
+from shallnot.files.parallel import can_share_work
 from shallnot.files.paths import distinct, files_of
 from shallnot.files.tree import DiskTree, os_errors
 from shallnot.model.base import MAX_RESULTS_BYTES, NoVerdictError
-from shallnot.model.results import Case, Results, ResultsReader
+from shallnot.model.results import Results, ResultsReader
 from shallnot.plugins.registry import Plugins, is_builtin
-
-type _Packed = tuple[Results, list[list[Any]]]
 
 _HEAD_BYTES = 4096
 _WORTH_READING_AHEAD = 2**19
+_MOST_READ_AHEAD = 8
 # A line of a file outside the project, as in a stack trace.
 _SOURCE_ELSEWHERE = (
     r"""(?<![\w./:])(?:file://)?(?:/[^\s/:"']+){1,30}/([^\s/:"']+/[^\s/:"']+\.\w+(?=:\d|", line))"""
@@ -31,18 +30,27 @@ class ResultsFiles:
     def __init__(self, disk: DiskTree, plugins: Plugins) -> None:
         self._disk = disk
         self._plugins = plugins
-        self._read_ahead: Callable[[], Mapping[str, _Packed] | None] | None = None
+        #: By a file's path and a reader's name, what waits for a reading that has been started.
+        self._started: dict[tuple[str, str], Callable[[], Results | None]] = {}
 
     def read_ahead(self, patterns: Sequence[str]) -> None:
-        """Has another core start on large results, while this one reads the specs and the sources."""
-        paths = [*self.find(pattern) for pattern in patterns]
-        stamps = filter(None, map(self._disk.stamp, paths))
-        if can_share_work() and sum(size for _, _, size, _ in stamps) >= _WORTH_READING_AHEAD:
-            self._read_ahead = in_background(
-                lambda: {
-                    path: _packed(results) for path in paths if (results := self.read(path, named=False))
-                }
-            )
+        """Has other cores start on large results, while this one reads the specs and the sources."""
+        if not can_share_work():
+            return
+        paths = sorted({*self.find(pattern) for pattern in patterns})
+        for path in paths:
+            with contextlib.suppress(OSError, NoVerdictError), open(self._disk.on_disk(path), "rb") as file:
+                if (
+                    os.fstat(file.fileno()).st_size >= _WORTH_READING_AHEAD
+                    and len(self._started) < _MOST_READ_AHEAD
+                ):
+                    self._start_reading(file, path)
+
+    def _start_reading(self, file: BinaryIO, path: str) -> None:
+        match self._candidates_for(file, path):
+            case [reader] if reader.start_reading:
+                file.seek(0)
+                self._started[path, reader.name] = reader.start_reading(file, path)
 
     def find(self, pattern: str) -> list[str]:
         """The files that may be results: the one that the pattern names, or those with a reader's suffix."""
@@ -52,14 +60,9 @@ class ResultsFiles:
 
     def read_all(self, matches: Mapping[str, Sequence[str]], hint: str) -> tuple[Results, ...]:
         """Reads the files that each pattern matched. A pattern with no results is refused, with `hint`."""
-        # What the other core did not deliver is read here, where its fault is then raised.
-        ready = (self._read_ahead and self._read_ahead()) or {}
-        self._read_ahead = None
         by_real_path = {}
         for path in distinct(self._disk, [*found for found in matches.values()]):
-            if path in ready:
-                by_real_path[self._disk.real(path)] = _unpacked(ready[path])
-            elif results := self.read(path, named=path in matches):
+            if results := self.read(path, named=path in matches):
                 by_real_path[self._disk.real(path)] = results
         causes = []
         for pattern, paths in matches.items():
@@ -108,15 +111,15 @@ class ResultsFiles:
 
     def _choose_reader(self, file: BinaryIO, path: str) -> tuple[ResultsReader, Results] | None:
         """An adapter's reader goes ahead of a built-in one. Two adapters that both read it are refused."""
-        head = _read_head(file, path)
-        candidates = [reader for reader in self._plugins.results_readers if reader.recognises(path, head)]
+        candidates = self._candidates_for(file, path)
         builtin = [reader for reader in candidates if is_builtin(self._plugins.provider_of(reader))]
         adapters = [reader for reader in candidates if reader not in builtin]
         for rank in (adapters, builtin):
             readings = []
             for reader in rank:
                 file.seek(0)
-                if results := reader.read(file, path):
+                wait = self._started.pop((path, reader.name), None)
+                if results := (wait and wait()) or reader.read(file, path):
                     readings.append((reader, results))
             if len(readings) > 1:
                 names = " and ".join(reader.name for reader, _ in readings)
@@ -125,16 +128,9 @@ class ResultsFiles:
                 return readings[0]
         return None
 
-
-def _packed(results: Results) -> _Packed:
-    """A list for each field crosses between processes many times faster than the records do."""
-    columns = [list(map(attrgetter(field.name), results.cases)) for field in fields(Case)]
-    return evolve(results, cases=()), columns
-
-
-def _unpacked(packed: _Packed) -> Results:
-    results, columns = packed
-    return evolve(results, cases=tuple(map(Case, *columns, strict=True)))
+    def _candidates_for(self, file: BinaryIO, path: str) -> list[ResultsReader]:
+        head = _read_head(file, path)
+        return [reader for reader in self._plugins.results_readers if reader.recognises(path, head)]
 
 
 def _read_head(file: BinaryIO, path: str) -> bytes:

@@ -173,3 +173,15 @@ def test_the_neutral_scan_only_warns(green):
     run = green.write({"tests/a.rb": "# it 'x [verifies REQ-9~1]'"}).check()
     assert run.code == 0
     assert run.places("orphan_tag") == ["tests/a.rb:1"]
+
+
+@pytest.mark.verifies("GATE-2~1")
+def test_a_file_that_another_core_reads_gives_what_a_small_one_does(project):
+    cases = [case(f"test_{number}_{'x' * 100}") for number in range(20_000)]
+    last = case("test_last", '<failure message="no"/>', verifies="REQ-1~1")
+    project.write({"spec.md": "REQ-1: It SHALL add.", "results.xml": junit(*cases, last)})
+    run = project.run("check", "--specs", "spec.md", "--results", "results.xml", "--format", "json")
+    assert run.coverage == {"REQ-1": "failed"}
+    assert len(run.findings("untagged_test")) == len(cases)
+    project.write({"results.xml": junit(*cases, last)[:-5]})
+    assert "not well-formed" in project.run("check", "--specs", "spec.md", "--results", "results.xml").refusal

@@ -36,6 +36,7 @@ lazy from shallnot.api.runners.syntax_trees import (
 )
 lazy from shallnot.api.runners.tables import table_tests
 lazy from shallnot.api.runners.waivers import Waivers
+lazy from shallnot.files.parallel import in_background
 lazy from shallnot.model.probes import (
     Mutation,
     Observation,
@@ -76,6 +77,7 @@ __all__ = [
     "descendants",
     "fold",
     "has_dynamic_tag",
+    "in_background",
     "inserted",
     "is_statement",
     "least_alive",

@@ -13,6 +13,7 @@ def shallnot_results_readers() -> Iterator[ResultsReader]:
         suffixes=(".xml",),
         recognises=_may_be_xml,
         read=lambda file, path: parser.parse(file, path),
+        start_reading=lambda file, path: parser.start_parsing(file, path),
         explain=lambda file, path: explaining.explain(file, path),
     )
 

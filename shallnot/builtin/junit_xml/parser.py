@@ -1,7 +1,10 @@
 """Streams JUnit XML through expat. Captured output is passed over, never held."""
 
 import re
-from typing import BinaryIO, NoReturn
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import starmap
+from typing import Any, BinaryIO, NoReturn
 from xml.parsers import expat
 
 from shallnot.api import (
@@ -16,7 +19,11 @@ from shallnot.api import (
     evolve,
     too_deep,
 )
+from shallnot.api.runners import in_background
 from shallnot.builtin.junit_xml.cleaning import clean_chunks
+
+#: The fields of some cases, each in the order of `Case`. They cross between processes faster than records.
+type _Rows = list[tuple[Any, ...]]
 
 _PASSED, _SKIPPED, _FAILED, _ERRORED = Outcome.PASSED, Outcome.SKIPPED, Outcome.FAILED, Outcome.ERRORED
 _RANKS = {outcome: rank for rank, outcome in enumerate(Outcome)}
@@ -62,7 +69,7 @@ class _Handler:
         parser.StartDoctypeDeclHandler = self._doctype
         parser.buffer_text = True
         self.path, self.producer, self.claims_failures = path, "", False
-        self.cases: list[Case] = []
+        self.rows: _Rows = []
         self.errors: list[SuiteError] = []
         self._depth = 0
         self._case: _OpenCase | None = None
@@ -177,8 +184,8 @@ class _Handler:
                 else:
                     case.worsen(_ERRORED, f"its {key} is {value}, which is unknown")
         self._case = case.outer
-        self.cases.append(
-            Case(
+        self.rows.append(
+            (
                 attributes.get("name", ""),
                 case.outcome,
                 attributes.get("classname", ""),
@@ -195,6 +202,24 @@ class _Handler:
 
 def parse(file: BinaryIO, path: str) -> Results | None:
     """The results in the file, or None for XML of another kind. A damaged file is refused whole."""
+    return _assembled(_parts_of(file, path))
+
+
+def start_parsing(file: BinaryIO, path: str) -> Callable[[], Results | None]:
+    return partial(_assembled, in_background(_parts_of(file, path)))
+
+
+def _assembled(parts: Iterable[_Rows | Results]) -> Results | None:
+    cases: list[Case] = []
+    for part in parts:
+        if isinstance(part, Results):
+            return evolve(part, cases=tuple(cases))
+        cases += starmap(Case, part)
+    return None
+
+
+def _parts_of(file: BinaryIO, path: str) -> Iterator[_Rows | Results]:
+    """The cases in each chunk of the file and, once all of it has been read, the rest of its results."""
     handler = _Handler(path)
     skipped_lines, started = 0, False
     try:
@@ -205,17 +230,20 @@ def parse(file: BinaryIO, path: str) -> Results | None:
                 chunk = chunk.lstrip()
                 started = bool(chunk)
             handler.parser.Parse(chunk, False)
+            yield handler.rows
+            handler.rows = []
         handler.parser.Parse(b"", True)
     except _OtherXmlError:
-        return None
+        return
     except expat.ExpatError as error:
         cause = (
             f"not well-formed XML ({expat.ErrorString(error.code)}); if it was cut short, run the tests again"
         )
         raise NoVerdictError(cause, path, error.lineno + skipped_lines) from None
-    return Results(
+    yield handler.rows
+    yield Results(
         path=path,
-        cases=tuple(handler.cases),
+        cases=(),
         errors=tuple(handler.errors),
         claims_failures=handler.claims_failures,
         producer=handler.producer,
