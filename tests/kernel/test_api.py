@@ -28,7 +28,7 @@ NAMES = {
         own_files operands_of parse_with_repairs path_from raises_failure results_file roots_holding sounds_asserting
         sounds_checking source_of split_command supports_tests survey survey_function table_tests
         tagged_strings tags_in text_value unread_tests weigh section_of Insertion Mutation Observation Probe ProbeHost
-        ProbeServer Reach Reaction Subject Trace Trial inserted observation_from reach_from
+        ProbeServer Reach Reaction Subject Trace Trial in_background inserted observation_from reach_from
     """,
     "shallnot.api.specs": """
         Block BlockKind Doubt Head Part ShapeError YamlDocument declared_by_id either_pattern fold load_yaml
