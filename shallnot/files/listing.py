@@ -78,9 +78,13 @@ def _add_repository(listing: Listing, tree: DiskTree, folder: str) -> None:
 
 def _add_index(listing: Listing, tree: DiskTree, index: str, prefix: str) -> None:
     index = f"\0{index}"
-    plain = _PLAIN_ENTRY.findall(index)
-    listing.clean.update({prefix + path: description for description, path in plain})
-    if len(plain) == index.count("\0") - 1:
+    # With no line of Python for each entry, as there may be hundreds of thousands.
+    parts = _PLAIN_ENTRY.split(index)
+    descriptions, paths = parts[1::3], parts[2::3]
+    if prefix:
+        paths = [prefix + path for path in paths]
+    listing.clean.update(zip(paths, descriptions, strict=True))
+    if len(paths) == index.count("\0") - 1:
         return
     for mode, path in _OTHER_ENTRY.findall(index):
         if mode != _SUBMODULE_MODE:

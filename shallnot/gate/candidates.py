@@ -127,8 +127,8 @@ class Candidates:
                 text=text,
                 around="\n".join(around),
                 file_text=file_text,
-                words=frozenset(_words_of(text)),
-                name_words=frozenset(_words_of(test.name)),
+                words=_stems_in(text),
+                name_words=_stems_in(test.name),
             )
 
 
@@ -142,8 +142,18 @@ def _with_comment(lines: list[str], first: int) -> int:
 
 def _words_of(text: str) -> dict[str, str]:
     """Each word's stem, with one way in which it is written."""
-    words = {word.lower() for word in set(_WORD.findall(text))}
+    words = {word.lower() for word in _WORD.findall(text)}
     return {_ENDING.sub("", word): word for word in sorted(words) if not _FILLERS.fullmatch(word)}
+
+
+def _stems_in(text: str) -> frozenset[str]:
+    return frozenset().union(*map(_stems_in_token, set(text.split())))
+
+
+@cache
+def _stems_in_token(token: str) -> tuple[str, ...]:
+    """Tests say the same things over and over, so each is taken apart only once."""
+    return tuple(_words_of(token))
 
 
 def _mention_of(name: str) -> re.Pattern[str]:
