@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from attrs import frozen
@@ -106,30 +106,49 @@ class Candidates:
         beside_code = tuple(*extractor.suffixes for extractor in extractors if extractor.with_earlier_tests)
         paths = [path for path in inventory.source_files if path.endswith(suffixes)]
         paths = [path for path in paths if path in side or path.endswith(beside_code)]
-        return [*self._untagged_in(file) for file in read_outlined(self._workspace.context, paths).values()]
+        context = self._workspace.context
+        files = read_outlined(context, paths)
 
-    def _untagged_in(self, file: OutlinedFile) -> Iterator[_Untagged]:
+        def read_words(path: str, content: bytes) -> dict[str, tuple[str, ...]]:
+            texts = _texts_in(files[path], decode_loosely(content))
+            return {_key_of(test): tuple(_words_of(text)) for test, text, _ in texts}
+
+        words = context.read_each("words", paths, read_words)
+        return [*self._untagged_in(files[path], own) for path, own in zip(paths, words, strict=True)]
+
+    def _untagged_in(self, file: OutlinedFile, words: Mapping[str, Sequence[str]]) -> Iterator[_Untagged]:
         whole = decode_loosely(self._workspace.tree.read(file.path))
-        lines, file_text = whole.split("\n"), f"{file.path}\n{whole}".lower()
-        spans = {test: file.spans_of(test) for test in file.tests}
-        head_ends = min((_with_comment(lines, way[0][0]) for way in spans.values() if way), default=0)
-        for test, way in spans.items():
-            if test.tags or test.dynamic or not way:
-                continue
-            *groups, (first, last) = way
-            text = "\n".join((test.name, *lines[_with_comment(lines, first) : last]))
-            around = [
-                *lines[:head_ends],
-                *(*lines[_with_comment(lines, start) : start + 3] for start, _ in groups),
-            ]
+        file_text = f"{file.path}\n{whole}".lower()
+        for test, text, around in _texts_in(file, whole):
             yield _Untagged(
                 test=test,
                 text=text,
-                around="\n".join(around),
+                around=around,
                 file_text=file_text,
-                words=_stems_in(text),
-                name_words=_stems_in(test.name),
+                words=frozenset(words.get(_key_of(test), ())),
+                name_words=frozenset(_words_of(test.name)),
             )
+
+
+def _texts_in(file: OutlinedFile, whole: str) -> Iterator[tuple[SourceTest, str, str]]:
+    """Each untagged test, with its own text and the text around it."""
+    lines = whole.split("\n")
+    spans = {test: file.spans_of(test) for test in file.tests}
+    head_ends = min((_with_comment(lines, way[0][0]) for way in spans.values() if way), default=0)
+    for test, way in spans.items():
+        if test.tags or test.dynamic or not way:
+            continue
+        *groups, (first, last) = way
+        text = "\n".join((test.name, *lines[_with_comment(lines, first) : last]))
+        around = [
+            *lines[:head_ends],
+            *(*lines[_with_comment(lines, start) : start + 3] for start, _ in groups),
+        ]
+        yield test, text, "\n".join(around)
+
+
+def _key_of(test: SourceTest) -> str:
+    return f"{test.line} {test.name}"
 
 
 def _with_comment(lines: list[str], first: int) -> int:
@@ -142,18 +161,8 @@ def _with_comment(lines: list[str], first: int) -> int:
 
 def _words_of(text: str) -> dict[str, str]:
     """Each word's stem, with one way in which it is written."""
-    words = {word.lower() for word in _WORD.findall(text)}
+    words = {word.lower() for word in set(_WORD.findall(text))}
     return {_ENDING.sub("", word): word for word in sorted(words) if not _FILLERS.fullmatch(word)}
-
-
-def _stems_in(text: str) -> frozenset[str]:
-    return frozenset().union(*map(_stems_in_token, set(text.split())))
-
-
-@cache
-def _stems_in_token(token: str) -> tuple[str, ...]:
-    """Tests say the same things over and over, so each is taken apart only once."""
-    return tuple(_words_of(token))
 
 
 def _mention_of(name: str) -> re.Pattern[str]:

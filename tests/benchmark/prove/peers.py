@@ -23,8 +23,8 @@ _STRYKER = {
 }
 _STRYKER_FOR_VITEST = {
     "testRunner": "vitest",
-    "mutate": ["src/query.ts"],
-    "testFiles": ["test/query.test.ts"],
+    "mutate": ["src/encoding.ts"],
+    "testFiles": ["test/encoding.test.ts"],
     "reporters": ["clear-text"],
 }
 #: It has too few tests for the other benchmark.
@@ -76,9 +76,9 @@ MATCHES = [
     ),
     Match(
         repository="unjs/ufo",
-        tests="test/query.test.ts",
-        tagging=(r'(?m)^describe\("', 'describe("[verifies REF] '),
-        plain_run="npx --no-install vitest --run test/query.test.ts",
+        tests="test/encoding.test.ts",
+        tagging=(r"\btest\(", 'test("[verifies REF] " + '),
+        plain_run="npx --no-install vitest --run test/encoding.test.ts",
         peer="Stryker",
         install_peer="npm install --no-save --ignore-scripts --legacy-peer-deps @stryker-mutator/core @stryker-mutator/vitest-runner"
         f" && echo '{json.dumps(_STRYKER_FOR_VITEST)}' > stryker.conf.json",
