@@ -86,12 +86,15 @@ class Server:
         known, began = set(sys.modules), time.perf_counter()
         with tracer:
             ending = self.run(items)
+        reached = tracer.reached()
+        # That search is slow, and matters only for a test that calls nothing.
+        has_contact = any(each["is_called"] for each in reached) or tracer.has_other_contact(items, basis)
         return {
             "ending": ending,
             "why": repr(self.error)[:200] if self.error else "",
             "seconds": time.perf_counter() - began,
-            "reached": tracer.reached(),
-            "has_other_contact": tracer.has_other_contact(items, basis),
+            "reached": reached,
+            "has_other_contact": has_contact,
             "mocked": tracer.mocked,
             "modules": [
                 name for name, module in sys.modules.items() if name not in known and self.sides.owns(module)
