@@ -5,7 +5,7 @@ import pytest
 from tests.support.conversation import Conversation
 from tests.support.runners import LANGUAGES, equipped, prepare
 
-pytestmark = pytest.mark.verifies("CHANGE-1~1")
+pytestmark = [pytest.mark.verifies("CHANGE-1~1"), pytest.mark.slow]
 
 SPEC, CONFIG = "specs/a.md", "shallnot.yaml"
 SECOND = "- REQ-2: THE SYSTEM SHALL do thing 2.\n"

@@ -8,7 +8,7 @@ from tests.replay.shops import PYTEST_SHOP, open_shop
 from tests.support.conversation import Conversation
 from tests.support.runners import spec
 
-pytestmark = pytest.mark.verifies("HOOK-1~1")
+pytestmark = [pytest.mark.verifies("HOOK-1~1"), pytest.mark.slow]
 
 HEAD = "import pytest, ship\n"
 FAULTS = {

@@ -12,7 +12,7 @@ import pytest
 from tests.support.conversation import Conversation
 from tests.support.project import SCRIPTS
 
-pytestmark = pytest.mark.verifies("HOOK-6~1")
+pytestmark = [pytest.mark.verifies("HOOK-6~1"), pytest.mark.slow]
 
 HANGS = "sleep 600 & echo $! > ../child; wait"
 

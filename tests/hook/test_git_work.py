@@ -13,7 +13,7 @@ EXEMPT = "- REQ-2~1: THE SYSTEM SHALL look tidy.\n  - Non-testable: by eye.\n"
 RED = {"outcome.xml": junit(case("test_adds", FAILURE, "tests.test_a", "REQ-1~1"))}
 WAYS_IN = ["checkout theirs", "merge --no-ff theirs", "pull --rebase . theirs", "rebase theirs"]
 
-pytestmark = pytest.mark.verifies("HOOK-9~1")
+pytestmark = [pytest.mark.verifies("HOOK-9~1"), pytest.mark.slow]
 
 
 def diverged(project, theirs, ours):

@@ -8,6 +8,8 @@ import pytest
 from tests.support.conversation import COVERED, Conversation, counted_project
 from tests.support.junit import FAILURE, case, junit
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(int(os.environ.get("SHALLNOT_SEEDS", "6")))
 TURNS = 7
 # The suite fails while any of its inputs holds the word `broken`. One of them is a document.

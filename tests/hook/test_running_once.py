@@ -14,7 +14,7 @@ from tests.support.conversation import COVERED, SILENCE, TEST, Conversation
 from tests.support.junit import FAILURE, case, junit
 from tests.support.runners import spec
 
-pytestmark = pytest.mark.verifies("HOOK-11~1")
+pytestmark = [pytest.mark.verifies("HOOK-11~1"), pytest.mark.slow]
 
 RED = junit(case("test_adds", FAILURE, "tests.test_a", "REQ-1~1"))
 

@@ -8,6 +8,8 @@ from tests.support.conversation import COVERED, SILENCE, TEST, Conversation, cou
 from tests.support.junit import FAILURE, SKIPPED, case, junit
 from tests.support.project import Project
 
+pytestmark = pytest.mark.slow
+
 SECOND = "- REQ-2~1: THE SYSTEM SHALL subtract.\n"
 SOFTER = {"specs/a.md": "- REQ-1~1: THE SYSTEM MAY add.\n"}
 RED = junit(case("test_adds", FAILURE, "tests.test_a", "REQ-1~1"))

@@ -9,7 +9,7 @@ import pytest
 from tests.support.runners import GO, JAVA, JEST, PYTHON, VITEST, equipped, prepare
 from tests.support.tools import installed
 
-pytestmark = pytest.mark.verifies("INIT-3~1")
+pytestmark = [pytest.mark.verifies("INIT-3~1"), pytest.mark.slow]
 
 OLD_JUNIT = 'public class OldTest { @org.junit.Test public void halves() { org.junit.Assert.fail("red"); } }'
 

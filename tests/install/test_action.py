@@ -12,6 +12,8 @@ from tests.support.conversation import counted_project
 from tests.support.project import REPOSITORY, Project
 from tests.support.tools import installed
 
+pytestmark = pytest.mark.slow
+
 ACTION = YAML(typ="safe").load(REPOSITORY / "action.yml")
 STEPS = {step["name"]: step for step in ACTION["runs"]["steps"]}
 LABEL = {"name": "shallnot-accept-changes"}

@@ -14,6 +14,8 @@ from tests.support.project import REPOSITORY, SCRIPTS
 from tests.support.runners import PYTHON
 from tests.support.tools import installed
 
+pytestmark = pytest.mark.slow
+
 PIP = "python -m venv ../env && ../env/bin/pip install -q"
 UV = "UV_TOOL_DIR=../tools UV_TOOL_BIN_DIR=../env/bin uv tool install -q --compile-bytecode --python $PYTHON"
 BUILD = "$CHECKOUT/.ci/build ../dist &&"

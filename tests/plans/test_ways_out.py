@@ -5,7 +5,7 @@ import pytest
 from tests.plans.formats import OPENSPEC
 from tests.support.conversation import Conversation
 
-pytestmark = pytest.mark.verifies("PLAN-2~1")
+pytestmark = [pytest.mark.verifies("PLAN-2~1"), pytest.mark.slow]
 
 
 def lay_out(project, tool, **state):

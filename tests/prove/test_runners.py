@@ -5,7 +5,7 @@ import pytest
 from tests.replay.shops import SHOPS, open_shop
 from tests.support.runners import spec
 
-pytestmark = pytest.mark.verifies("PROOF-1~1")
+pytestmark = [pytest.mark.verifies("PROOF-1~1"), pytest.mark.slow]
 
 SCRIPT = """
     test("loose [verifies REQ-2~1]", () => { expect(fee(50)).toBeDefined(); });

@@ -13,7 +13,7 @@ from tests.support.conversation import SILENCE, Conversation
 from tests.support.runners import spec
 from tests.support.tools import installed
 
-pytestmark = pytest.mark.verifies("PROOF-1~1")
+pytestmark = [pytest.mark.verifies("PROOF-1~1"), pytest.mark.slow]
 
 NEW = "tests/test_new.py"
 

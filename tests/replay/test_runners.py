@@ -26,7 +26,7 @@ from tests.support.project import SCRIPTS
 from tests.support.runners import equipped, prepare
 from tests.support.tools import installed
 
-pytestmark = pytest.mark.verifies("CHANGE-4~1")
+pytestmark = [pytest.mark.verifies("CHANGE-4~1"), pytest.mark.slow]
 
 # An ordinary run writes these anew each time.
 WRITTEN_BY_ANY_RUN = (

@@ -5,7 +5,7 @@ import pytest
 from tests.replay.shops import PYTEST_SHOP, break_the_limit, cheat, rebase_shop, refactor, since_main
 from tests.support.conversation import SILENCE, Conversation
 
-pytestmark = pytest.mark.verifies("CHANGE-4~1")
+pytestmark = [pytest.mark.verifies("CHANGE-4~1"), pytest.mark.slow]
 
 LIMIT, SMALL, SPEC = PYTEST_SHOP.test, "tests/test_Small.py", "specs/a.md"
 TAG = '@pytest.mark.verifies("REQ-1~1")\n'

@@ -7,6 +7,8 @@ import pytest
 from shallnot.testing import check_runner
 from tests.support.runners import LANGUAGES, equipped, place_of, prepare
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.verifies("RUN-1~1", "INIT-1~1", "PLUGIN-3~1")
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ from shallnot.gate.workspace import open_workspace
 from shallnot.plugins.registry import Registry
 from tests.support.runners import LANGUAGES, equipped, prepare
 
+pytestmark = pytest.mark.slow
+
 
 def narrowed_run(project, monkeypatch, wanted, command=None):
     """The coverage after a run of the test that cites `wanted`, started from another directory."""

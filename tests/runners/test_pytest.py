@@ -7,7 +7,7 @@ import pytest
 from tests.support.runners import equipped
 from tests.support.tools import installed
 
-pytestmark = pytest.mark.verifies("RUN-3~1")
+pytestmark = [pytest.mark.verifies("RUN-3~1"), pytest.mark.slow]
 
 HEAD = """import os, signal, unittest, pytest
 v = pytest.mark.verifies("REQ-1~1")

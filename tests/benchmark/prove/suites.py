@@ -88,6 +88,7 @@ _MAVEN = {
     "loosening": JAVA,
 }
 _NPM = "npm install --ignore-scripts --no-audit --no-fund --legacy-peer-deps"
+_HONO = 'export default { oxc: { jsx: { runtime: "automatic", importSource: `${process.cwd()}/src/jsx` } }, test: { globals: true } }'
 SUITES = [
     PublicSuite(
         repository="marshmallow-code/marshmallow",
@@ -151,12 +152,13 @@ SUITES = [
     ),
     PublicSuite(
         runner="vitest",
-        repository="jquense/yup",
-        ref="ff31eee8a2b1",
-        install=f"npm pkg delete devDependencies resolutions && {_NPM} vitest@3 synchronous-promise",
-        run="npx --no-install vitest --run --project=async --reporter=junit --outputFile.junit=.shallnot/results.xml",
+        repository="honojs/hono",
+        ref="120a57190e71",
+        # Its own config also starts the runtimes of other vendors.
+        install=f"npm pkg delete devDependencies && {_NPM} vitest@5 vite jsdom@22 zod@3 msw && echo '{_HONO}' > only.config.mjs",
+        run="npx --no-install vitest --run --config=only.config.mjs --reporter=junit --outputFile.junit=.shallnot/results.xml",
         results=".shallnot/results.xml",
-        tests="test",
+        tests="src",
         loosening=SCRIPT,
         held_out=True,
     ),
