@@ -8,7 +8,7 @@ import pytest
 from shallnot.api import Location
 from shallnot.files import store
 from shallnot.files.git_tree import open_commit
-from shallnot.files.tree import DiskTree
+from shallnot.files.tree import DiskTree, content_digest
 
 SOFTER = {"specs/a.md": "- REQ-1~1: THE SYSTEM MAY add.\n"}
 
@@ -17,9 +17,9 @@ SOFTER = {"specs/a.md": "- REQ-1~1: THE SYSTEM MAY add.\n"}
 def test_a_file_that_changes_within_one_tick_of_the_clock_is_hashed_again(project):
     tree = DiskTree(project.write({"a": "one"}).root)
     stamp = tree.stamp("a")
-    first = tree.digest("a", stamp)
+    assert tree.digest("a", stamp) == content_digest(b"one")
     project.write({"a": "two"})
-    assert tree.digest("a", stamp) != first
+    assert tree.digest("a", stamp) == content_digest(b"two")
 
 
 def test_a_stored_file_can_build_records_and_call_nothing(tmp_path):

@@ -134,12 +134,16 @@ MENU = """
       text() { return Object.keys(this.dishes).join(); }
     };
     exports.isOpen = () => true;
+    exports.serve = () => Response.json({ dish: "soup" });
 """
 MENU_TESTS = {
     'const menu = new Menu("a"); expect(menu.add("b")).toBe(menu)': "proved",
     'expect(new Menu("a").text()).not.toContain("soup")': "proved",
     'expect(new Menu("a").all().soup).toBeUndefined()': "proved",
     'expect(new Menu("a").all().A).toBeDefined()': "loose",
+    "expect(serve().status).toBe(200)": "proved",
+    'return serve().json().then((body) => expect(body.dish).toBe("soup"))': "proved",
+    "expect(serve().status).toBeDefined()": "loose",
     'if (!isOpen()) process.exit(1); expect(new Menu("a").text()).toBe("A")': "proved",
     'if (!isOpen()) process.kill(process.pid, "SIGKILL"); expect(isOpen()).toBeDefined()': "not_proved",
 }
@@ -147,7 +151,7 @@ MENU_TESTS = {
 
 def test_a_script_is_judged_by_what_it_checks_whatever_happens_to_its_neighbours(project):
     tests = [f'test("[verifies REQ-{n}~1]", () => {{ {body} }});\n' for n, body in enumerate(MENU_TESTS, 2)]
-    source = 'const { Menu, isOpen } = require("../menu");\n' + "".join(tests)
+    source = 'const { Menu, isOpen, serve } = require("../menu");\n' + "".join(tests)
     open_shop(project, SHOPS["jest"]).write(
         {"menu.js": MENU, "tests/menu.test.js": source, "specs/a.md": spec(len(tests) + 1)}
     )

@@ -117,6 +117,11 @@ function skewed(value, depth) {
   if (typeof value !== "object" || depth >= DEEPEST) return value;
   const inner = (item) => skewed(item, depth + 1);
   if (types.isDate(value)) return new value.constructor(value.getTime() + 86400000);
+  // These keep their state where a copy of their properties would not reach it.
+  const kind = value[Symbol.toStringTag];
+  if (kind === "Response") return skewedResponse(value);
+  if (kind === "Headers" || kind === "URLSearchParams") return new value.constructor(shiftedPairs(value));
+  if (kind === "URL") return new value.constructor(`${shifted(value.pathname)}${value.search}`, value);
   if (Array.isArray(value)) return value.map(inner).concat([value.at(-1) ?? SOMETHING]);
   if (types.isSet(value)) return new value.constructor([...value].map(inner).concat(SOMETHING));
   if (types.isMap(value)) return new value.constructor([...value].map(([key, item]) => [key, inner(item)]));
@@ -129,6 +134,27 @@ function skewed(value, depth) {
     properties[key] = { value: item, enumerable: true, writable: true, configurable: true };
   }
   return Object.create(Object.getPrototypeOf(value), properties);
+}
+
+// It has another status, other headers and another body. A body in JSON stays JSON.
+function skewedResponse(response) {
+  const pull = async (stream) => {
+    let text = await response.text();
+    try {
+      text = JSON.stringify(skewed(JSON.parse(text), 0));
+    } catch {
+      text = shifted(text);
+    }
+    stream.enqueue(new TextEncoder().encode(text));
+    stream.close();
+  };
+  const body = new ReadableStream({ pull }, { highWaterMark: 0 });
+  const status = response.status === 202 ? 203 : response.ok ? 202 : 418;
+  return new response.constructor(body, { status, headers: shiftedPairs(response.headers) });
+}
+
+function shiftedPairs(pairs) {
+  return [...pairs].map(([name, text]) => [name, shifted(text)]);
 }
 
 function emptied(value) {
