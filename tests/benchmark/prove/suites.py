@@ -160,7 +160,6 @@ SUITES = [
         results=".shallnot/results.xml",
         tests="src",
         loosening=SCRIPT,
-        held_out=True,
     ),
     PublicSuite(
         runner="go",
