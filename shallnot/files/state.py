@@ -39,7 +39,7 @@ class StateFolder:
     def refresh(self, name: str) -> bool:
         """Tells whether a sound record is stored under this name. If so, it is now the last to be pruned."""
         path = os.path.join(self._folder, name)
-        if store.read_sound(path, self.version) is None:
+        if not store.is_sound(path, self.version):
             return False
         with contextlib.suppress(OSError):
             os.utime(path)

@@ -5,6 +5,7 @@ import enum
 import functools
 import importlib
 import io
+import mmap
 import os
 import pickle
 import sys
@@ -27,13 +28,22 @@ def thaw(data: bytes) -> Any:
 
 def load(path: str, version: str) -> Any:
     """What `save` stored under this version, or None."""
-    data = read_sound(path, version)
+    data = _read_sound(path, version)
     if data is None:
         return None
     return thaw(data)
 
 
-def read_sound(path: str, version: str) -> bytes | None:
+def is_sound(path: str, version: str) -> bool:
+    """Checks a stored file without copying it into memory, as it may be large."""
+    try:
+        with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            return content[:4] == _checksum(memoryview(content)[4:], version)
+    except OSError, ValueError:
+        return False
+
+
+def _read_sound(path: str, version: str) -> bytes | None:
     try:
         with open(path, "rb") as file:
             check, data = file.read(4), file.read()
@@ -94,7 +104,7 @@ def _package_stamps(package: str) -> list[tuple[str, int, int]]:
     return stamps
 
 
-def _checksum(data: bytes, version: str) -> bytes:
+def _checksum(data: bytes | memoryview, version: str) -> bytes:
     return zlib.crc32(data, zlib.crc32(os.fsencode(version))).to_bytes(4)
 
 
