@@ -53,7 +53,7 @@ class _Outline:
 
 
 def explain(file: BinaryIO, path: str) -> Iterator[str]:
-    """The first place of inner kind where a file that `parse` has read departs from the schema."""
+    """The first place of each kind where a file that `parse` has read departs from the schema."""
     outline = _Outline()
     root = outline.read(file)
     for error in _schema().iter_errors(root):
