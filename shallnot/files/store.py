@@ -28,8 +28,12 @@ def thaw(data: bytes) -> Any:
 
 def load(path: str, version: str) -> Any:
     """What `save` stored under this version, or None."""
-    data = _read_sound(path, version)
-    if data is None:
+    try:
+        with open(path, "rb") as file:
+            check, data = file.read(4), file.read()
+    except OSError:
+        return None
+    if check != _checksum(data, version):
         return None
     return thaw(data)
 
@@ -41,17 +45,6 @@ def is_sound(path: str, version: str) -> bool:
             return content[:4] == _checksum(memoryview(content)[4:], version)
     except OSError, ValueError:
         return False
-
-
-def _read_sound(path: str, version: str) -> bytes | None:
-    try:
-        with open(path, "rb") as file:
-            check, data = file.read(4), file.read()
-    except OSError:
-        return None
-    if check != _checksum(data, version):
-        return None
-    return data
 
 
 def save(path: str, version: str, value: object) -> None:
