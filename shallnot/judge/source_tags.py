@@ -10,7 +10,7 @@ from shallnot.judge.matching import SourceTag, TagIndex
 from shallnot.model.hollow import Hollowness
 from shallnot.model.inventory import Sources
 from shallnot.model.results import Case, Outcome
-from shallnot.model.sources import Mark, SourceTest
+from shallnot.model.sources import Identity, Mark, SourceTest
 
 #: Stands for whatever a test's results cite.
 ANYTHING = Citation(ref="")
@@ -45,16 +45,25 @@ class SourceSet:
         """The tag for `ref` on the test that gave this case, or else its tag that is built at run time."""
         for identity in self._extractor.identify(case):
             found = self._written.find(ref, identity, results_file)
-            # The title of a group fills the template of a test in it, if the hole is left empty.
-            if self._groups and not (found and found[0].test.title == identity[0]):
-                groups = self._group_index.find(ref, identity, results_file)
-                if groups and (not found or groups[0].test.title == identity[0]):
-                    return groups
+            if self._groups:
+                found = self._group_in_place_of(found, ref, identity, results_file) or found
             if not found:
                 found = self._dynamic.find(ANYTHING.ref, identity, results_file)
             if found:
                 return found
         return ()
+
+    def _group_in_place_of(
+        self, tests: Sequence[SourceTag], ref: str, identity: Identity, results_file: str
+    ) -> Sequence[SourceTag]:
+        """A group's title may fill the template of a test in it, so a title that fits to the letter wins."""
+        title, _ = identity
+        if tests and tests[0].test.title == title:
+            return ()
+        groups = self._group_index.find(ref, identity, results_file)
+        if tests and groups and groups[0].test.title != title:
+            return ()
+        return groups
 
     def test_of(self, case: Case, results_file: str) -> SourceTest | None:
         """The one test that surely gave this case, whatever it cites."""

@@ -119,7 +119,10 @@ class ResultsFiles:
             for reader in rank:
                 file.seek(0)
                 wait = self._started.pop((path, reader.name), None)
-                if results := (wait and wait()) or reader.read(file, path):
+                results = wait() if wait else None
+                if results is None:
+                    results = reader.read(file, path)
+                if results:
                     readings.append((reader, results))
             if len(readings) > 1:
                 names = " and ".join(reader.name for reader, _ in readings)

@@ -85,8 +85,11 @@ def _with_options(
         word in _SHORT_FILTERS or word.startswith(("-t=", tool.title_option)) for word in line.words
     ):
         return None
-    # Such an option takes the words after it, which would be ours or be left behind without it.
-    if "--reporters" in line.words or any(word in left_out for word in line.words if word in _TAKES_A_WORD):
+    if "--reporters" in line.words:
+        # It would take the words that we add for its own.
+        return None
+    if any(option in line.words and option in left_out for option in _TAKES_A_WORD):
+        # Its value is the next word, which would be left behind.
         return None
     words = [word for word in line.words if not word.startswith(left_out)]
     if "npm" in words and "--" not in words:

@@ -57,7 +57,8 @@ process.__shallnot = {
   call(key, body, isAsync, owner) {
     const test = running;
     if (!test) return body();
-    const depth = depths.getStore() ?? (test.request.key || !isInConstructor() ? 0 : 1);
+    const isTracing = !test.request.key;
+    const depth = depths.getStore() ?? (isTracing && isInConstructor() ? 1 : 0);
     const reach = (test.reached[key] ??= { depth });
     reach.depth = Math.min(reach.depth, depth);
     if (depth === 0) {
@@ -149,7 +150,9 @@ function skewedResponse(response) {
     stream.close();
   };
   const body = new ReadableStream({ pull }, { highWaterMark: 0 });
-  const status = response.status === 202 ? 203 : response.ok ? 202 : 418;
+  // A success stays a success, and a failure a failure.
+  let status = response.ok ? 202 : 418;
+  if (response.status === 202) status = 203;
   return new response.constructor(body, { status, headers: shiftedPairs(response.headers) });
 }
 

@@ -68,7 +68,7 @@ class ScriptProbe:
         began = time.monotonic()
         seen = self._ask({subject: {} for subject in subjects}, None)
         seconds = time.monotonic() - began
-        for subject, runs in (seen or {}).items():
+        for subject, runs in seen.items():
             if failed := [run for run in runs if run["ending"] != "passed"]:
                 yield Trace(subject=subject, fault=f"did not pass under the probe ({failed[0]['why']})")
             elif runs:
@@ -92,7 +92,7 @@ class ScriptProbe:
             for trial in trials
         }
         seen = self._ask(plan, max(trial.seconds for trial in trials))
-        if seen is None and len(trials) > 1:
+        if not seen and len(trials) > 1:
             # One mutant hung or ended the process, which must not decide the others' outcome.
             half = len(trials) // 2
             yield from self.run(trials[:half])
@@ -100,12 +100,13 @@ class ScriptProbe:
             return
         for trial in trials:
             # Each row of a table is a run of its own.
-            runs = [run for run in (seen or {}).get(trial.subject, ()) if run["effect"]]
+            runs = [run for run in seen.get(trial.subject, ()) if run["effect"]]
             yield observation_from(min(runs, key=lambda run: _WORST_FIRST.index(run["ending"]), default=None))
 
     def _ask(
         self, plan: Mapping[Subject, object], seconds: float | None
-    ) -> dict[Subject, list[dict[str, Any]]] | None:
+    ) -> dict[Subject, list[dict[str, Any]]]:
+        """The runs of each test. It is empty if the runner gave no answer."""
         assert self._server
         keys = {subject: f"{self._file_of(subject)}:{subject.test.line}" for subject in plan}
         request = {
@@ -114,7 +115,7 @@ class ScriptProbe:
         }
         runs = self._server.ask(request, seconds)
         if runs is None:
-            return None
+            return {}
         return {subject: [run for run in runs if run["key"] == key] for subject, key in keys.items()}
 
     def _reach(self, subject: Subject, key: str, seen: Mapping[str, Any]) -> Reach:

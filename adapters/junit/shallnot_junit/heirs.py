@@ -1,13 +1,15 @@
 """Finds a class under which an inherited test runs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 
-def heir_of(base: str, method: str, test_files: Sequence[str]) -> str | None:
-    """The full name of a class that can run, and that inherits the method from `base` as it is."""
-    texts = {path: Path(path).read_text(encoding="utf-8", errors="replace") for path in test_files}
+def heir_of(base: str, method: str, texts: Mapping[str, str]) -> str | None:
+    """The full name of a class that can run, and that inherits the method from `base` as it is.
+
+    `texts` holds the files of the tests, by their paths.
+    """
     bases = [re.split(r"[.$]", base)[-1]]
     for name in bases:
         for path, text in sorted(texts.items()):

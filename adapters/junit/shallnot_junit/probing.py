@@ -5,6 +5,7 @@ import re
 import shlex
 import time
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -51,8 +52,7 @@ class JvmProbe:
         if not all(map(self._module_of, subjects)):
             self._modules |= modules_of(self._host, subjects)
         for subject in subjects:
-            *_, declarer, method = path = subject.test.id.path
-            owner = heir_of(declarer, method, self._test_files) if path[0] == HOLE else declarer
+            owner = self._owner_of(subject)
             if owner is None:
                 continue
             self._owners[subject] = owner
@@ -64,7 +64,7 @@ class JvmProbe:
                     fault=f"did not pass under the probe ({answer['why'] or answer['ending']})",
                 )
                 continue
-            words = set(re.findall(r"\w+", subject.basis)) - set(re.split(r"[.$]", declarer))
+            words = set(re.findall(r"\w+", subject.basis)) - set(re.split(r"[.$]", subject.test.id.path[-2]))
             # Another class of the tests may hand on the product's data.
             names_the_project = not words.isdisjoint(self._classes | self._helpers)
             yield Trace(
@@ -81,6 +81,18 @@ class JvmProbe:
         for trial in trials:
             mutant = {"key": trial.reach.key, "mutation": trial.mutation}
             yield observation_from(self._ask(trial.subject, mutant, trial.seconds))
+
+    def _owner_of(self, subject: Subject) -> str | None:
+        """The class under which a test runs, if that can be told."""
+        path = subject.test.id.path
+        declarer, method = path[-2:]
+        if path[0] == HOLE:
+            return heir_of(declarer, method, self._test_texts)
+        return declarer
+
+    @cached_property
+    def _test_texts(self) -> dict[str, str]:
+        return {path: Path(path).read_text(encoding="utf-8", errors="replace") for path in self._test_files}
 
     def _mocked_call(self, subject: Subject, *, reached_any: bool) -> str:
         """A method of a mocked class that the test calls for the value that it checks."""

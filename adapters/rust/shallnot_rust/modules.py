@@ -58,6 +58,8 @@ def _renamed_files(project: Project, crate: str) -> dict[str, tuple[str, str]]:
     for declarer in project.glob(f"{crate}/{{{','.join(_CRATE_FOLDERS)}}}/**/*.rs"):
         with contextlib.suppress(NoVerdictError):
             text = project.read_text(declarer) or ""
-            for path, name in _RENAMING.findall(text) if "#[path" in text else ():
+            if "#[path" not in text:
+                continue
+            for path, name in _RENAMING.findall(text):
                 renamed[posixpath.normpath(posixpath.join(declarer, "..", path))] = declarer, name
     return renamed

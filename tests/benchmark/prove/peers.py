@@ -53,6 +53,21 @@ class Match:
     run_peer: str
 
 
+def _against_pit(component: str, subject: str) -> Match:
+    """One class of an Apache Commons component, and its tests."""
+    package = f"org.apache.commons.{component}"
+    return Match(
+        repository=f"apache/commons-{component}",
+        tests=f"src/test/java/{package.replace('.', '/')}/{subject}Test.java",
+        tagging=(r"@Test\b", '@Test @org.junit.jupiter.api.DisplayName("[verifies REF]")'),
+        plain_run=f"mvn -B -q test -Drat.skip -Djacoco.skip -Dtest={subject}Test",
+        peer="PIT",
+        install_peer=f"sed -i '0,/<plugins>/s||<plugins>{_PIT}|' pom.xml",
+        run_peer="mvn -B -q test-compile org.pitest:pitest-maven:mutationCoverage -Drat.skip -Djacoco.skip "
+        f"-DtargetClasses={package}.{subject} -DtargetTests={package}.{subject}Test",
+    )
+
+
 MATCHES = [
     Match(
         repository="marshmallow-code/marshmallow",
@@ -84,26 +99,8 @@ MATCHES = [
         f" && echo '{json.dumps(_STRYKER_FOR_VITEST)}' > stryker.conf.json",
         run_peer="npx --no-install stryker run",
     ),
-    Match(
-        repository="apache/commons-cli",
-        tests="src/test/java/org/apache/commons/cli/DefaultParserTest.java",
-        tagging=(r"@Test\b", '@Test @org.junit.jupiter.api.DisplayName("[verifies REF]")'),
-        plain_run="mvn -B -q test -Drat.skip -Djacoco.skip -Dtest=DefaultParserTest",
-        peer="PIT",
-        install_peer=f"sed -i '0,/<plugins>/s||<plugins>{_PIT}|' pom.xml",
-        run_peer="mvn -B -q test-compile org.pitest:pitest-maven:mutationCoverage -Drat.skip -Djacoco.skip "
-        "-DtargetClasses=org.apache.commons.cli.DefaultParser -DtargetTests=org.apache.commons.cli.DefaultParserTest",
-    ),
-    Match(
-        repository="apache/commons-text",
-        tests="src/test/java/org/apache/commons/text/WordUtilsTest.java",
-        tagging=(r"@Test\b", '@Test @org.junit.jupiter.api.DisplayName("[verifies REF]")'),
-        plain_run="mvn -B -q test -Drat.skip -Djacoco.skip -Dtest=WordUtilsTest",
-        peer="PIT",
-        install_peer=f"sed -i '0,/<plugins>/s||<plugins>{_PIT}|' pom.xml",
-        run_peer="mvn -B -q test-compile org.pitest:pitest-maven:mutationCoverage -Drat.skip -Djacoco.skip "
-        "-DtargetClasses=org.apache.commons.text.WordUtils -DtargetTests=org.apache.commons.text.WordUtilsTest",
-    ),
+    _against_pit("cli", "DefaultParser"),
+    _against_pit("text", "WordUtils"),
 ]
 
 
